@@ -1,0 +1,1 @@
+"""Rationals, intervals and real roots; the only conversion between Fraction and FLINT."""

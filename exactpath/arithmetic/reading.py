@@ -1,0 +1,142 @@
+"""A caller's number, of any supported type, as an exact Fraction."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational
+from typing import Any
+
+from flint import fmpz
+
+from exactpath.errors import InputError
+
+MAX_DIGITS = 100_000
+"""The most characters in a number given as text, and the largest exponent."""
+
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
+_RATIO = re.compile(r"([+-]?)(\d+) */ *(\d+)", re.ASCII)
+
+
+def shown(value: object) -> str:
+    """Return a short repr for an error message, whatever the value's size."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print integers of over 4,300 digits
+        return f"<{type(value).__name__} too long to print>"
+    return text if len(text) <= 40 else f"{text[:26]}...{text[-10:]}"
+
+
+def _integer(digits: str) -> int:
+    return int(digits) if len(digits) < 600 else int(fmpz(digits))
+
+
+def parse_ratio(text: str) -> tuple[int, int]:
+    """Return the numerator and positive denominator, not reduced, that a text spells.
+
+    >>> parse_ratio("-0.50"), parse_ratio("1/3"), parse_ratio("2e-5")
+    ((-50, 100), (1, 3), (2, 100000))
+    """
+    text = text.strip()
+    if len(text) > MAX_DIGITS:
+        raise InputError(f"a number of {len(text):,} characters is past the limit, {MAX_DIGITS:,}")
+    if match := _DECIMAL.fullmatch(text):
+        prefix, whole, fraction, exponent = match.groups("")
+        numerator, shift = _integer(whole + fraction), _integer(exponent.lstrip("+") or "0")
+        if abs(shift) > MAX_DIGITS:
+            raise InputError(f"the exponent of {shown(text)} is past the limit, {MAX_DIGITS:,}")
+        shift -= len(fraction)
+        numerator, denominator = numerator * 10 ** max(shift, 0), 10 ** max(-shift, 0)
+    elif match := _RATIO.fullmatch(text):
+        prefix, numerator, denominator = match[1], _integer(match[2]), _integer(match[3])
+        if not denominator:
+            raise InputError(f"{shown(text)} divides by zero")
+    else:
+        raise InputError(f"{shown(text)} is not a number; write it as 0.1, 1/3 or 2e-5")
+    return (-numerator if prefix == "-" else numerator), denominator
+
+
+def to_ratio(value: Any) -> tuple[int, int]:
+    """Return a numerator and a positive denominator. A float means its exact binary value."""
+    if isinstance(value, (int, float, Fraction)) or (
+        hasattr(value, "as_integer_ratio") and not isinstance(value, Decimal)
+    ):
+        try:
+            numerator, denominator = value.as_integer_ratio()
+        except (ValueError, OverflowError):
+            raise InputError(f"{shown(value)} is not finite; remove or replace it") from None
+        return int(numerator), int(denominator)
+    if isinstance(value, (str, Decimal)):
+        return parse_ratio(str(value))  # bounds the exponent, which Decimal does not
+    if isinstance(value, Rational):
+        return int(value.numerator), int(value.denominator)
+    if getattr(value, "shape", None) == () and isinstance(item := value.item(), (int, float)):
+        return to_ratio(item)  # NumPy's booleans and arrays without axes
+    raise InputError(
+        f"{shown(value)} is not a rational number; give an int, Fraction, Decimal, float or string"
+    )
+
+
+def to_fraction(value: object, name: str = "value") -> Fraction:
+    """Return the exact value; an error starts with ``name``.
+
+    >>> to_fraction("0.1"), to_fraction(0.5)
+    (Fraction(1, 10), Fraction(1, 2))
+    """
+    try:
+        return Fraction(*to_ratio(value))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def non_negative(value: object, name: str) -> Fraction:
+    """Return the exact value, which must be at least 0."""
+    number = to_fraction(value, name)
+    if number < 0:
+        raise InputError(f"{name} must be at least 0, not {_spelt(value)}")
+    return number
+
+
+def positive(value: object, name: str) -> Fraction:
+    """Return the exact value, which must be above 0."""
+    number = to_fraction(value, name)
+    if number <= 0:
+        raise InputError(f"{name} must be positive, not {_spelt(value)}")
+    return number
+
+
+def probability(value: object, name: str) -> Fraction:
+    """Return the exact value, which must lie strictly between 0 and 1."""
+    number = to_fraction(value, name)
+    if not 0 < number < 1:
+        raise InputError(f"{name} must lie strictly between 0 and 1, not {_spelt(value)}")
+    return number
+
+
+def penalty_range(value: Any, name: str) -> tuple[Fraction, Fraction]:
+    """Return a pair ``(low, high)`` with ``0 <= low <= high``."""
+    try:
+        low, high = () if isinstance(value, str) else value  # type: ignore[misc]
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a pair (low, high), not {shown(value)}") from None
+    ends = non_negative(low, f"the low end of {name}"), non_negative(high, f"the top of {name}")
+    if ends[0] > ends[1]:
+        raise InputError(f"{name} runs from {_spelt(low)} down to {_spelt(high)}; swap the ends")
+    return ends
+
+
+def whole_number(value: object, name: str, *, least: int = 1, most: int | None = None) -> int:
+    """Return an integer within the given limits."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} must be a whole number, not {shown(value)}")
+    number = int(value)
+    if number < least:
+        raise InputError(f"{name} must be at least {least:,}, not {shown(number)}")
+    if most is not None and number > most:
+        raise InputError(f"{name} is {shown(number)}, past the limit of {most:,}")
+    return number
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, Fraction):
+        return f"{shown(value.numerator)}/{shown(value.denominator)}".removesuffix("/1")
+    return shown(value).strip("'")

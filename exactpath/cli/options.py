@@ -1,0 +1,79 @@
+"""Flags that several commands share."""
+
+import functools
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import click
+
+from exactpath.arithmetic.reading import parse_ratio
+from exactpath.data.conventions import CONVENTIONS, as_options
+from exactpath.errors import InputError
+
+Callback: TypeAlias = Callable[..., None]
+
+
+class _Number(click.ParamType):  # type: ignore[type-arg]
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return Fraction(*parse_ratio(value)) if isinstance(value, str) else value
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+class _Numbers(_Number):
+    name = "numbers"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        parts = value.split(",") if isinstance(value, str) else value
+        return tuple(NUMBER.convert(part, param, ctx) for part in parts)
+
+
+NUMBER = _Number()
+"""An exact number: ``0.1``, ``1/3`` or ``2e-5``."""
+
+NUMBERS = _Numbers()
+"""Exact numbers between commas."""
+
+OUTPUT_FILE = click.Path(dir_okay=False)
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, with exact numbers as strings."
+)
+exact_option = click.option("--exact", is_flag=True, help="Print exact fractions, not decimals.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="The random seed."
+)
+certificate_option = click.option(
+    "--certificate",
+    type=OUTPUT_FILE,
+    help="Write a certificate for `exactpath check`; gzipped if the name ends in .gz.",
+)
+lambda2_option = click.option(
+    "--lambda2", type=NUMBER, default="0", show_default=True, help="The ridge penalty."
+)
+
+
+def model_options(callback: Callback) -> Callback:
+    """Add the flags that shape the objective; the callback receives them as ``options``."""
+
+    @click.option("--intercept", is_flag=True, help="Fit an unpenalised intercept.")
+    @click.option("--standardize", is_flag=True, help="Scale features to standard deviation 1.")
+    @click.option("--weights", type=NUMBERS, help="Each feature's l1 weight, as 1,0,1/2.")
+    @click.option(
+        "--convention",
+        type=click.Choice(list(CONVENTIONS)),
+        default="canonical",
+        show_default=True,
+        help="The objective in which penalties are meant.",
+    )
+    @functools.wraps(callback)
+    def wrapped(
+        *, intercept: bool, standardize: bool, weights: object, convention: str, **others: Any
+    ) -> None:
+        callback(options=as_options(intercept, weights, standardize, convention), **others)
+
+    return wrapped

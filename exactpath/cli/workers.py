@@ -1,0 +1,68 @@
+"""``--jobs`` and ``--scheduler``: the executor on which a command runs."""
+
+import functools
+import multiprocessing
+import signal
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from exactpath.cli.options import Callback
+from exactpath.errors import InputError
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Executor]:
+    context = multiprocessing.get_context("spawn")
+    ignore_interrupt = (signal.SIGINT, signal.SIG_IGN)  # the parent alone reports Ctrl-C
+    with ProcessPoolExecutor(jobs, context, signal.signal, ignore_interrupt) as pool:
+        try:
+            yield pool
+        except KeyboardInterrupt:
+            for child in multiprocessing.active_children():
+                child.terminate()
+            raise
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install exactpath's extra 'dask'") from None
+    connect: Any = Client  # Dask's constructor and executor carry no annotations
+    try:
+        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)
+
+
+def worker_options(callback: Callback) -> Callback:
+    """Add the two flags; the callback receives ``executor``, which is None for one process."""
+
+    @click.option(
+        "--jobs",
+        type=click.IntRange(1, 1024),
+        default=1,
+        show_default=True,
+        help="The number of worker processes.",
+    )
+    @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at ADDRESS.")
+    @functools.wraps(callback)
+    def wrapped(*, jobs: int, scheduler: str | None, **others: Any) -> None:
+        if scheduler is None and jobs == 1:
+            callback(executor=None, **others)
+            return
+        if scheduler is not None and jobs > 1:
+            raise InputError("give --jobs or --scheduler, not both")
+        with _processes(jobs) if scheduler is None else _cluster(scheduler) as executor:
+            callback(executor=executor, **others)
+
+    return wrapped

@@ -1,0 +1,1 @@
+"""Instances, conventions, kernels, tables and bundled data."""

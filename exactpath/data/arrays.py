@@ -1,0 +1,165 @@
+"""Callers' sequences, arrays and data frames as exact columns."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from exactpath.arithmetic.reading import shown, to_fraction, to_ratio
+from exactpath.errors import InputError
+
+ArrayLike: TypeAlias = Any
+"""Nested sequences, a NumPy array or a data frame of rational numbers."""
+
+Vector: TypeAlias = tuple[Fraction, ...]
+Rows: TypeAlias = tuple[Vector, ...]
+
+MAX_CELLS = 20_000_000
+MAX_FEATURES = 20_000
+MAX_COLUMN_BITS = 2**31
+"""The most bits that a column's common denominator may add to its entries, taken together."""
+
+
+@dataclass(frozen=True, repr=False)
+class Column:
+    """Integers over their least positive common denominator."""
+
+    numerators: tuple[int, ...]
+    denominator: int = 1
+
+    @classmethod
+    def reduced(cls, numerators: Iterable[int], denominator: int) -> "Column":
+        """Return the column ``numerators / denominator``, for a positive denominator."""
+        values = tuple(numerators)
+        content = math.gcd(denominator, *values)
+        if content > 1:
+            values = tuple([value // content for value in values])
+        return cls(values, denominator // content)
+
+    @classmethod
+    def from_ratios(cls, ratios: Sequence[tuple[int, int]]) -> "Column":
+        """Return the column of ``(numerator, positive denominator)`` pairs."""
+        common = 1
+        for denominator in {denominator for _, denominator in ratios}:
+            common = math.lcm(common, denominator)
+            if common.bit_length() > 2**19 or common.bit_length() * len(ratios) > MAX_COLUMN_BITS:
+                raise InputError(
+                    "the column's common denominator is past the limit; round its values"
+                )
+        return cls.reduced([top * (common // bottom) for top, bottom in ratios], common)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def fractions(self) -> Vector:
+        return tuple([Fraction(value, self.denominator) for value in self.numerators])
+
+    def take(self, rows: Iterable[int]) -> "Column":
+        """Return the given rows, in the given order."""
+        return Column.reduced([self.numerators[i] for i in rows], self.denominator)
+
+
+def check_size(n_rows: int, n_features: int, name: str) -> None:
+    """Refuse a matrix that is empty or past the limits."""
+    if not n_rows or not n_features:
+        raise InputError(f"{name} is {n_rows} x {n_features}; it needs a row and a column")
+    if n_features > MAX_FEATURES or n_rows * n_features > MAX_CELLS:
+        raise InputError(
+            f"{name} is {n_rows:,} x {n_features:,}, past the limit of {MAX_FEATURES:,} "
+            f"features and {MAX_CELLS:,} cells"
+        )
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    """Return the items of an ordered collection; text, sets and mappings are refused."""
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if type(values) is list:
+        return values
+    if isinstance(values, (str, bytes, Mapping, Set)) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a sequence, not {shown(values)}")
+    return list(values)
+
+
+def _column(values: Sequence[Any], place: str) -> Column:
+    """``place`` has a ``{}`` for the row."""
+    if all(type(value) is int for value in values):
+        return Column(tuple(values))
+    ratios: list[tuple[int, int]] = []
+    try:
+        for value in values:
+            ratios.append(to_ratio(value))
+        return Column.from_ratios(ratios)
+    except InputError as error:
+        row = len(ratios) if len(ratios) < len(values) else ":"
+        raise InputError(f"{place.format(row)}: {error}") from None
+
+
+def _frame_columns(frame: Any) -> list[Any] | None:
+    """Return a pandas or Polars frame's columns; one array would turn integers into floats."""
+    if not hasattr(frame, "columns"):
+        return None
+    if hasattr(frame, "iter_columns"):
+        return list(frame.iter_columns())
+    return [series for _, series in frame.items()] if hasattr(frame, "items") else None
+
+
+def as_column(values: ArrayLike, name: str) -> Column:
+    """Return a vector, or a matrix with one column, exactly."""
+    if _frame_columns(values) is None and len(getattr(values, "shape", ())) != 2:
+        return _column(as_list(values, name), name + "[{}]")
+    columns = as_columns(values, name)
+    if len(columns) != 1:
+        raise InputError(f"{name} has {len(columns)} columns; it must be a vector")
+    return columns[0]
+
+
+def as_vector(values: ArrayLike, name: str) -> Vector:
+    """Return a vector as Fractions."""
+    return as_column(values, name).fractions()
+
+
+def as_columns(matrix: ArrayLike, name: str) -> tuple[Column, ...]:
+    """Return the columns of a matrix that is given by rows, exactly."""
+    shape = getattr(matrix, "shape", ())
+    if len(shape) == 2:
+        check_size(shape[0], shape[1], name)
+    if (series := _frame_columns(matrix)) is not None:
+        columns: Iterable[Sequence[Any]] = (as_list(column, name) for column in series)
+    else:
+        rows = [as_list(row, f"{name}[{i}]") for i, row in enumerate(as_list(matrix, name))]
+        check_size(len(rows), len(rows[0]) if rows else 0, name)
+        for i, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise InputError(
+                    f"{name}[{i}] has {len(row)} entries but {name}[0] has {len(rows[0])}; "
+                    "every row needs the same number"
+                )
+        columns = zip(*rows, strict=True)
+    return tuple(_column(column, f"{name}[{{}}][{j}]") for j, column in enumerate(columns))
+
+
+def rows_of(columns: Iterable[Column]) -> Rows:
+    """Return a matrix's rows as Fractions."""
+    return tuple(zip(*(column.fractions() for column in columns), strict=True))
+
+
+def decimals(values: ArrayLike) -> Any:
+    """Return a number, or nested tuples, with each float read by its shortest decimal spelling.
+
+    Elsewhere a float means its exact binary value, which is what a float solver sees.
+
+    >>> decimals([0.1, 2]), decimals(1e-5)
+    ((Fraction(1, 10), Fraction(2, 1)), Fraction(1, 100000))
+    """
+    if (series := _frame_columns(values)) is not None:
+        return tuple(zip(*map(decimals, series), strict=True))
+    if hasattr(values, "to_numpy"):
+        values = values.to_numpy()  # keeps 32-bit floats, whose shortest spelling is their own
+    kind = getattr(getattr(values, "dtype", None), "kind", None)
+    if getattr(values, "shape", None) == () or isinstance(values, (str, float)):
+        return to_fraction(str(values) if kind == "f" or isinstance(values, float) else values)
+    if isinstance(values, Iterable):
+        return tuple(map(decimals, values if kind == "f" else as_list(values, "values")))
+    return to_fraction(values)

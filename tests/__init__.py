@@ -1,0 +1,1 @@
+"""Tests, and in `tests.support` and `tests.oracle` what they share."""
