@@ -1,0 +1,238 @@
+"""Kernel regression as an ordinary instance, with one feature for each training row.
+
+The model of Corollary 3.6 is ``f(x) = sum_j b_j k(x, x_j)``, so the design matrix is
+``K[i][j] = k(x_i, x_j)`` and a validation row is ``k(x_val, x_j)`` for each training row j.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import TypeAlias
+
+from flint import fmpz_mat
+
+from exactpath.arithmetic.balls import precision, to_ball
+from exactpath.arithmetic.rationals import exact_text
+from exactpath.arithmetic.reading import positive, shown, to_fraction, to_ratio, whole_number
+from exactpath.data.arrays import (
+    ArrayLike,
+    Column,
+    Rows,
+    Vector,
+    as_columns,
+    as_list,
+    check_size,
+    rows_of,
+)
+from exactpath.data.dataset import Dataset
+from exactpath.data.instance import Instance, instance_of
+from exactpath.errors import InputError
+
+__all__ = ["Kernel", "instance", "linear", "matrix", "polynomial", "rbf"]
+
+MAX_DEGREE = 100
+MAX_DIGITS = 1_000
+MAX_MATRIX_BITS = 2**33
+"""The most bits in all the entries of a built-in kernel's matrix: one gigabyte."""
+
+
+@dataclass(frozen=True, repr=False)
+class Kernel:
+    """A kernel from `linear`, `polynomial` or `rbf`. Call it on two rows for one value."""
+
+    name: str
+    gamma: Fraction = Fraction(1)
+    coef0: Fraction = Fraction(0)
+    degree: int = 1
+    digits: int | None = None  # the decimal places of a rounded kernel; None if it is exact
+
+    def __call__(self, x: ArrayLike, z: ArrayLike) -> Fraction:
+        return matrix([as_list(x, "x")], [as_list(z, "z")], self)[0][0]
+
+    @property
+    def formula(self) -> str:
+        """The kernel in words, with its rounding if it has one."""
+        gamma = "" if self.gamma == 1 else f"{exact_text(self.gamma)} "
+        if self.digits is not None:
+            return f"exp(-{gamma}|x - z|^2), rounded to {self.digits} decimal places"
+        if self.name == "linear":
+            return "<x, z>"
+        constant = f" {'-' if self.coef0 < 0 else '+'} {exact_text(abs(self.coef0))}"
+        return f"({gamma}<x, z>{constant if self.coef0 else ''})^{self.degree}"
+
+    def __repr__(self) -> str:
+        return f"Kernel({self.formula})"
+
+
+KernelLike: TypeAlias = Kernel | Callable[[Vector, Vector], object]
+
+
+def linear() -> Kernel:
+    """Return the kernel ``<x, z>``."""
+    return Kernel("linear")
+
+
+def polynomial(degree: int, *, gamma: object = 1, coef0: object = 1) -> Kernel:
+    """Return the kernel ``(gamma <x, z> + coef0)^degree``.
+
+    >>> polynomial(2, gamma="1/2")([1, 2], [3, 1])
+    Fraction(49, 4)
+    """
+    power = whole_number(degree, "degree", most=MAX_DEGREE)
+    return Kernel("polynomial", positive(gamma, "gamma"), to_fraction(coef0, "coef0"), power)
+
+
+def rbf(gamma: object = 1, *, digits: int) -> Kernel:
+    """Return ``exp(-gamma |x - z|^2)``, correctly rounded to ``digits`` decimal places.
+
+    Every result computed from it is exact for the rounded matrix, not for the true kernel.
+
+    >>> rbf(1, digits=4)([0], [1])
+    Fraction(3679, 10000)
+    """
+    places = whole_number(digits, "digits", most=MAX_DIGITS)
+    return Kernel("rbf", positive(gamma, "gamma"), digits=places)
+
+
+def matrix(X: ArrayLike, centres: ArrayLike, kernel: KernelLike) -> Rows:
+    """Return the rows of ``K[i][j] = kernel(X[i], centres[j])``.
+
+    >>> matrix([[1], [2]], [[3]], linear())
+    ((Fraction(3, 1),), (Fraction(6, 1),))
+    """
+    return rows_of(_columns(as_columns(X, "X"), as_columns(centres, "centres"), kernel))
+
+
+def instance(
+    X: ArrayLike, y: ArrayLike, X_val: ArrayLike, y_val: ArrayLike, kernel: KernelLike
+) -> Instance:
+    """Return the instance ``(K, y, K_val, y_val)`` of kernel regression (Corollary 3.6).
+
+    ``kernel`` is a `Kernel`, or any function from two tuples of Fractions to a rational number.
+
+    >>> instance([[1], [2]], [1, 0], [[3]], [1], lambda x, z: min(x[0], z[0])).X_val
+    ((Fraction(1, 1), Fraction(2, 1)),)
+    """
+    return kernel_instance(Instance(X, y, X_val, y_val), kernel)
+
+
+def kernel_instance(plain: Instance, kernel: KernelLike | None) -> Instance:
+    """Return an instance under the kernel, or unchanged for None."""
+    train, validation = plain._train, plain._validation
+    return instance_of(
+        kernel_dataset(train, train, kernel), kernel_dataset(validation, train, kernel)
+    )
+
+
+def kernel_dataset(data: Dataset, train: Dataset, kernel: KernelLike | None) -> Dataset:
+    """Return ``data`` with a feature for each row of ``train``, or unchanged for None."""
+    if kernel is None:
+        return data
+    names = tuple(f"k{j + 1}" for j in range(train.n_rows))
+    return Dataset(_columns(data.columns, train.columns, kernel), data.target, names)
+
+
+def _columns(
+    points: Sequence[Column], centres: Sequence[Column], kernel: KernelLike
+) -> tuple[Column, ...]:
+    if len(points) != len(centres):
+        raise InputError(
+            f"the kernel's arguments have {len(points)} and {len(centres)} features; "
+            "both need the same"
+        )
+    check_size(len(points[0]), len(centres[0]), "the kernel matrix")
+    if isinstance(kernel, Kernel):
+        return _built_in(points, centres, kernel)
+    if not callable(kernel):
+        raise InputError(
+            f"kernel is {shown(kernel)}; give kernels.linear(), kernels.polynomial(degree), "
+            "kernels.rbf(gamma, digits=...) or a function of two rows"
+        )
+    if any(kernel is maker for maker in (linear, polynomial, rbf)):
+        raise InputError(f"kernels.{kernel.__name__} makes a kernel; call it first")
+    rows = rows_of(points)
+    return tuple(
+        Column.from_ratios([_rational(kernel(x, z), i, j) for i, x in enumerate(rows)])
+        for j, z in enumerate(rows_of(centres))
+    )
+
+
+def _rational(value: object, i: int, j: int) -> tuple[int, int]:
+    """Read one value of a caller's kernel. A float was rounded somewhere, so it is refused."""
+    place = f"the kernel at row {i} and centre {j}"
+    if not isinstance(value, (Rational, Decimal, str)):
+        raise InputError(
+            f"{place} gave {shown(value)}, not an exact rational; compute with Fractions, "
+            "or return Fraction(value) to accept a float's rounding"
+        )
+    try:
+        return to_ratio(value)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _built_in(
+    points: Sequence[Column], centres: Sequence[Column], kernel: Kernel
+) -> tuple[Column, ...]:
+    """Work on integers: the rows are brought over one denominator, and FLINT multiplies them."""
+    common = math.lcm(*(column.denominator for column in (*points, *centres)))
+    xs, zs = _integer_rows(points, common), _integer_rows(centres, common)
+    scale = kernel.gamma / common**2
+    _check_bits(xs, zs, scale, kernel)
+    products = [[int(v) for v in row] for row in (fmpz_mat(zs) * fmpz_mat(xs).transpose()).tolist()]
+    if kernel.digits is not None:
+        return _gaussian(xs, zs, products, scale, kernel.digits)
+    bottom = math.lcm(scale.denominator, kernel.coef0.denominator)
+    slope, offset, degree = int(scale * bottom), int(kernel.coef0 * bottom), kernel.degree
+    return tuple(
+        Column.reduced([(slope * v + offset) ** degree for v in row], bottom**degree)
+        for row in products
+    )
+
+
+def _integer_rows(columns: Sequence[Column], common: int) -> list[list[int]]:
+    scaled = [[v * (common // c.denominator) for v in c.numerators] for c in columns]
+    return [list(row) for row in zip(*scaled, strict=True)]
+
+
+def _check_bits(xs: list[list[int]], zs: list[list[int]], scale: Fraction, kernel: Kernel) -> None:
+    entry = max(v.bit_length() for row in (*xs, *zs) for v in row)
+    constants = (*scale.as_integer_ratio(), *kernel.coef0.as_integer_ratio())
+    bits = kernel.degree * (2 * entry + sum(v.bit_length() for v in constants))
+    if len(xs) * len(zs) * max(bits, 4 * (kernel.digits or 0)) > MAX_MATRIX_BITS:
+        raise InputError(
+            f"the {len(xs):,} x {len(zs):,} kernel matrix would pass the limit of one gigabyte; "
+            "use fewer rows, fewer digits or a lower degree"
+        )
+
+
+def _gaussian(
+    xs: list[list[int]],
+    zs: list[list[int]],
+    products: list[list[int]],
+    scale: Fraction,
+    digits: int,
+) -> tuple[Column, ...]:
+    squares = [sum(v * v for v in x) for x in xs]
+    distances = [
+        [square + own - 2 * product for square, product in zip(squares, row, strict=True)]
+        for own, row in zip((sum(v * v for v in z) for z in zs), products, strict=True)
+    ]
+    values = {d: _rounded_exp(scale * d, digits) for d in set().union(*distances)}
+    return tuple(Column.reduced([values[d] for d in row], 10**digits) for row in distances)
+
+
+def _rounded_exp(exponent: Fraction, digits: int) -> int:
+    """Return the integer nearest to ``10^digits exp(-exponent)``, for an exponent >= 0."""
+    if exponent > 3 * (digits + 1):  # e^3 > 10, so the value is under a tenth
+        return 0
+    bits = 4 * digits + 32
+    while True:  # ends, since exp(-q) is 1 or irrational, and so never a tie
+        with precision(bits):
+            nearest = ((-to_ball(exponent)).exp() * 10**digits + 0.5).floor().unique_fmpz()
+        if nearest is not None:
+            return int(nearest)
+        bits *= 2
