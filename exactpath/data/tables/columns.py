@@ -1,0 +1,100 @@
+"""Columns of text as exact numbers."""
+
+import re
+from collections.abc import Sequence
+
+from exactpath.arithmetic.reading import MAX_DIGITS, parse_ratio
+from exactpath.data.arrays import Column
+from exactpath.data.tables.cells import TRUTHS, fault, is_number, is_word, plain
+from exactpath.data.tables.grid import SEPARATOR, Grid
+from exactpath.data.tables.marks import find_mark, with_point
+from exactpath.errors import InputError
+
+MAX_EXPONENT_SUM = 20_000_000
+"""The most that a table's exponents of 100 and over may add up to: each is as many digits."""
+
+_SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)"
+_SHORT_DECIMALS = re.compile(rf"(?:{_SHORT}\0)*+{_SHORT}", re.ASCII)
+_LARGE_EXPONENT = re.compile(r"[eEdDf][+\u2212\u2013-]?0*+(\d{3,6})(?!\d)", re.ASCII)
+
+
+def prepare(grid: Grid, columns: Sequence[int], mark: str | None) -> str:
+    """Refuse columns that would expand past the limit, and return their decimal mark."""
+    total = 0
+    for j in columns:
+        for match in _LARGE_EXPONENT.finditer(grid.texts[j]):
+            total += min(int(match[1]), MAX_DIGITS)
+            if total > MAX_EXPONENT_SUM:
+                row = grid.texts[j].count(SEPARATOR, 0, match.start())
+                problem = f"the exponents so far add up to over the limit, {MAX_EXPONENT_SUM:,}"
+                raise grid.error(row, j, f"{problem}; rescale the data")
+    if mark is None:
+        mark = find_mark(grid, columns)
+        if mark == ",":
+            grid.sheet.note("read the comma as the decimal mark")
+    return mark
+
+
+def cell_ratio(cell: str, mark: str) -> tuple[int, int]:
+    """Return a cell's numerator and denominator; the error gives the cause but not the place."""
+    if mark == "." or "." not in cell:
+        try:
+            return parse_ratio(cell.replace(mark, "."))
+        except InputError as error:
+            if "is not a number" not in str(error):
+                raise
+    text = plain(cell)
+    if re.fullmatch(r"[+-]?\d+ */ *\d+", text, re.ASCII):
+        return parse_ratio(text)
+    if (decimal := with_point(text, mark)) is not None:
+        return parse_ratio(decimal)
+    if with_point(text, "." if mark == "," else ",") is not None:
+        raise InputError(f"{fault(cell).partition(';')[0]} when the decimal mark is '{mark}'")
+    raise InputError(fault(cell))
+
+
+def _short_decimals(text: str) -> Column:
+    """The common case, without a regular expression or a pair for each cell."""
+    if "." not in text:
+        return Column(tuple(map(int, text.split(SEPARATOR))))
+    places = [len(cell.partition(".")[2]) for cell in text.split(SEPARATOR)]
+    most = max(places)
+    factors = [10 ** (most - k) for k in range(most + 1)]
+    digits = map(int, text.replace(".", "").split(SEPARATOR))
+    return Column.reduced([n * factors[k] for n, k in zip(digits, places, strict=True)], 10**most)
+
+
+def _cell_error(grid: Grid, i: int, j: int, cause: str) -> InputError:
+    cells = grid.cells(j)
+    if cells[i] and not any(map(is_number, cells[:100])):
+        cause += "; to leave the column out, name the others with --features and --target"
+    elif is_word(cells[i]) and cells[i] == grid.name(j):
+        cause = f"the header is repeated; give --skip-rows {grid.numbers[i]}"
+    elif is_word(cells[i]):
+        cause += f", or give --skip-rows {grid.numbers[i]} if the row is not data"
+    return grid.error(i, j, cause)
+
+
+def exact_column(grid: Grid, j: int, mark: str) -> Column:
+    """Return a column's numbers, or name its first cell that is none."""
+    text = grid.texts[j]
+    if (mark == "." or "." not in text) and _SHORT_DECIMALS.fullmatch(
+        text := text.replace(mark, ".")
+    ):
+        return _short_decimals(text)
+    cells = grid.cells(j)
+    if cells[0] in TRUTHS and all(cell in TRUTHS or not is_number(cell) for cell in cells):
+        for i, cell in enumerate(cells):
+            if cell not in TRUTHS:
+                raise grid.error(i, j, fault(cell))
+        grid.sheet.note(f"read true as 1 and false as 0 in {grid.label(j)}")
+        return Column(tuple([TRUTHS[cell] for cell in cells]))
+    ratios: list[tuple[int, int]] = []
+    try:
+        for cell in cells:
+            ratios.append(cell_ratio(cell, mark))
+        return Column.from_ratios(ratios)
+    except InputError as error:
+        if len(ratios) == len(cells):
+            raise InputError(f"{grid.sheet.name}, {grid.label(j)}: {error}") from None
+        raise _cell_error(grid, len(ratios), j, str(error)) from None

@@ -1,0 +1,154 @@
+"""A sheet's data as a rectangle of text, stored by columns."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from exactpath.arithmetic.reading import shown
+from exactpath.data.tables.cells import is_word
+from exactpath.data.tables.layout import Layout, extent, find_layout, is_comment
+from exactpath.data.tables.sheet import WHITESPACE, Format, Row, Sheet, check_extent, rows_text
+from exactpath.errors import InputError
+
+SEPARATOR = "\0"
+"""Joins a column's cells, since one long string is far smaller than many short ones."""
+
+_HEAD_ROWS, _HEAD_CELLS, _BATCH_CELLS = 100, 200_000, 50_000
+_INDEX_NAME = re.compile(r"|Unnamed: 0(?:\.\d+)?|\.\.\.1")
+_SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """``numbers`` has the file's number for each row of data, and ``texts`` each column."""
+
+    sheet: Sheet
+    header: list[str] | None
+    numbers: "array[int]"
+    texts: list[str]
+
+    def cells(self, column: int) -> list[str]:
+        return self.texts[column].split(SEPARATOR)
+
+    def name(self, column: int) -> str:
+        return self.header[column] if self.header else ""
+
+    def label(self, column: int) -> str:
+        name = self.name(column)
+        return f"column {column + 1}" + (f" ({shown(name)})" if name else "")
+
+    def error(self, row: int, column: int, message: str) -> InputError:
+        place = f"{self.sheet.name}, row {self.numbers[row]}, {self.label(column)}"
+        return InputError(f"{place}: {message}")
+
+    def filled(self) -> list[int]:
+        """Return the columns that have a name or a value."""
+        return [j for j, text in enumerate(self.texts) if self.name(j) or text.strip(SEPARATOR)]
+
+    def index_columns(self) -> list[int]:
+        """Return the leading columns that R or pandas wrote for row names."""
+        filled = self.filled()[:-1] if self.header else []
+        end = next((j for j in filled if not _INDEX_NAME.fullmatch(self.name(j))), len(self.texts))
+        return [j for j in filled if j < end]
+
+    def refuse_summary(self, unused: list[int]) -> None:
+        """Refuse a last row of totals, whose label sits in a column that nothing else reads."""
+        for j in unused:
+            cell = self.texts[j].rpartition(SEPARATOR)[2]
+            if _SUMMARY.fullmatch(cell) and self.cells(j).count(cell) == 1:
+                remedy = f"give --skip-rows {self.numbers[-1]}, or rename it if it is a sample"
+                raise self.error(-1, j, f"{shown(cell)} marks a summary of other rows; {remedy}")
+
+
+def _filled_rows(sheet: Sheet, form: Format) -> Iterator[Row]:
+    empty: list[int] = []
+    pending: list[int] = []  # empty rows at the end are not worth a notice
+    for row in sheet.rows:
+        if any(row.cells):
+            if pending:
+                empty += pending
+                pending = []
+            yield row
+        elif not form.skips(row.number):
+            pending.append(row.number)
+    if empty:
+        sheet.note(f"skipped the empty {rows_text(empty)}")
+
+
+def _head(sheet: Sheet, rows: Iterator[Row]) -> list[Row]:
+    head: list[Row] = []
+    for row in islice(rows, _HEAD_ROWS):
+        check_extent(sheet.name, 1, len(row.cells))
+        head.append(row)
+        if len(head) * len(row.cells) > _HEAD_CELLS:
+            break
+    if not head:
+        raise InputError(f"{sheet.name} is empty")
+    if sheet.delimiter is None:  # a workbook does not store empty cells
+        width = max(extent(row.cells) for row in head)
+        return [Row(number, (cells + [""] * width)[:width]) for number, cells in head]
+    return head
+
+
+def _ragged(sheet: Sheet, layout: Layout, row: Row) -> InputError:
+    count = len(row.cells) if len(row.cells) < layout.width else extent(row.cells)
+    others = "the header has" if layout.header else "other rows have"
+    remedy = f"correct it, or give --skip-rows {row.number}"
+    if count > layout.width and sheet.delimiter == ",":
+        remedy += " (a number with a comma needs quotation marks)"
+    return InputError(
+        f"{sheet.name}, row {row.number}, column {min(count, layout.width) + 1}: the row has "
+        f"{count} cell{'s' * (count != 1)} but {others} {layout.width}; {remedy}"
+    )
+
+
+def _is_note(sheet: Sheet, cells: list[str]) -> bool:
+    """Return whether a row is prose, such as a source under the table."""
+    filled = list(filter(None, cells))
+    if sheet.delimiter == WHITESPACE:
+        return len(filled) > 1 and sum(map(is_word, filled)) * 2 > len(filled)
+    return is_word(filled[0]) and " " in filled[0] and len(filled) == 1
+
+
+def _data_rows(sheet: Sheet, layout: Layout, rest: Iterator[Row]) -> Iterator[Row]:
+    """Yield the rows of data, each of the layout's width."""
+    width, comments, last = layout.width, [], 0
+    rows = chain(layout.body, rest)
+    for row in rows:
+        number, cells = row
+        if cells[0][:1] in ("#", "%") and is_comment(cells, width):
+            comments.append(number)
+            continue
+        if 0 < last < number - 1 and _is_note(sheet, cells):
+            notes = [row, *islice(rows, _HEAD_ROWS)]
+            if len(notes) > _HEAD_ROWS or not all(_is_note(sheet, note.cells) for note in notes):
+                raise sheet.error(number, "text stands between rows of data; give --skip-rows")
+            sheet.note(f"skipped the text under the table, {rows_text([n for n, _ in notes])}")
+            break
+        if len(cells) != width:
+            if any(cells[width:]) or (len(cells) < width and sheet.delimiter is not None):
+                raise _ragged(sheet, layout, row)
+            row = Row(number, (cells + [""] * width)[:width])
+        last = number
+        yield row
+    if comments:
+        sheet.note(f"skipped the comments in {rows_text(comments)}")
+
+
+def read_grid(sheet: Sheet, form: Format) -> Grid:
+    """Return the sheet's data, with notices for everything else in it."""
+    rows = _filled_rows(sheet, form)
+    layout = find_layout(sheet, _head(sheet, rows), form.header)
+    check_extent(sheet.name, sheet.n_lines, layout.width)
+    numbers = array("l")
+    pieces: list[list[str]] = [[] for _ in range(layout.width)]
+    data = _data_rows(sheet, layout, rows)
+    while batch := list(islice(data, _BATCH_CELLS // layout.width + 16)):
+        numbers.extend([row.number for row in batch])
+        for piece, cells in zip(pieces, zip(*[r.cells for r in batch], strict=True), strict=True):
+            piece.append(SEPARATOR.join(cells))
+    if not numbers:
+        raise InputError(f"{sheet.name} has a header but no rows of data")
+    return Grid(sheet, layout.header, numbers, [SEPARATOR.join(piece) for piece in pieces])

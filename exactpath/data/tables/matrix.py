@@ -1,0 +1,100 @@
+"""A file that holds one vector or matrix, such as a solver's coefficients."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from exactpath.data.tables.cells import NON_FINITE, is_word
+from exactpath.data.tables.columns import cell_ratio, prepare
+from exactpath.data.tables.grid import Grid, read_grid
+from exactpath.data.tables.sheet import as_format
+from exactpath.data.tables.source import Source, open_sheet
+from exactpath.errors import InputError
+from exactpath.notation.display import Displayed
+
+Entry: TypeAlias = Fraction | float
+"""A float is always NaN or an infinity."""
+
+
+@dataclass(frozen=True, repr=False)
+class Matrix(Displayed):
+    """A file's numbers by rows, with the names that it gives them."""
+
+    rows: tuple[tuple[Entry, ...], ...]
+    row_names: tuple[str, ...] | None
+    column_names: tuple[str, ...] | None
+    source: str
+    notices: tuple[str, ...] = ()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def vector(self) -> tuple[Entry, ...]:
+        """The entries of a single row or column."""
+        if min(self.shape) > 1:
+            size = " x ".join(map(str, self.shape))
+            raise InputError(f"{self.source} is a {size} matrix; give one row or one column")
+        return tuple(entry for row in self.rows for entry in row)
+
+    @property
+    def names(self) -> tuple[str, ...] | None:
+        """The names of the entries of `vector`, if the file has them."""
+        return self.row_names if len(self.vector) == len(self.rows) else self.column_names
+
+    def _summary(self) -> dict[str, object]:
+        return {"shape": self.shape, "rows": self.rows}
+
+
+def _entries(grid: Grid, j: int, mark: str, non_finite: bool) -> list[Entry]:
+    entries: list[Entry] = []
+    for i, cell in enumerate(grid.cells(j)):
+        if non_finite and NON_FINITE.fullmatch(cell):
+            infinity = -math.inf if cell[0] == "-" else math.inf
+            entries.append(math.nan if "na" in cell.lower() else infinity)
+        elif cell == "." and grid.index_columns():  # a zero of R's sparse matrices
+            entries.append(Fraction(0))
+        else:
+            try:
+                entries.append(Fraction(*cell_ratio(cell, mark)))
+            except InputError as error:
+                raise grid.error(i, j, str(error)) from None
+    return entries
+
+
+def read_numbers(
+    source: Source,
+    *,
+    non_finite: bool = False,
+    header: bool | None = None,
+    skip_rows: str | Iterable[int] = (),
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Matrix:
+    """Read a vector or matrix as R, Julia, MATLAB or NumPy write it, with or without names.
+
+    With ``non_finite``, NaN, R's NA and infinities come back as floats. The other options are
+    those of `read_table`.
+
+    >>> from io import StringIO
+    >>> read_numbers(StringIO("[0.5, -Inf]"), non_finite=True).vector
+    (Fraction(1, 2), -inf)
+    """
+    form = as_format(header, skip_rows, delimiter, decimal, encoding, sheet)
+    grid = read_grid(open_sheet(source, form, printed=True), form)
+    columns, row_names = grid.filled(), None
+    first = grid.cells(columns[0])
+    if len(columns) > 1 and (grid.index_columns() or all(map(is_word, first))):
+        columns = columns[1:]
+        row_names = tuple(first) if any(map(is_word, first)) else None
+        if row_names is None:
+            grid.sheet.note("skipped the first column, an unnamed index")
+    mark = prepare(grid, columns, form.decimal)
+    rows = tuple(zip(*(_entries(grid, j, mark, non_finite) for j in columns), strict=True))
+    names = tuple(map(grid.name, columns)) if grid.header else None
+    return Matrix(rows, row_names, names, grid.sheet.name, tuple(grid.sheet.notices))

@@ -1,0 +1,123 @@
+"""Rows of text from any kind of file, and the caller's say on how to read them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from exactpath.arithmetic.reading import shown, whole_number
+from exactpath.data.arrays import MAX_CELLS, MAX_FEATURES
+from exactpath.errors import InputError
+
+MAX_COLUMNS = MAX_FEATURES + 2  # with an index and a target
+MAX_ROWS = 5_000_000
+WHITESPACE = " "
+
+_DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", r"\t": "\t", "space": WHITESPACE}
+_MARKS = {"point": ".", ".": ".", "comma": ",", ",": ","}
+_SPAN = re.compile(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", re.ASCII)
+
+
+class Row(NamedTuple):
+    """``number`` counts from 1 as an editor or a spreadsheet does, empty rows included."""
+
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Format:
+    """What the caller settled; None leaves a question to the file's contents."""
+
+    header: bool | None = None
+    skip_rows: tuple[range, ...] = ()
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def skips(self, number: int) -> bool:
+        return any(number in span for span in self.skip_rows)
+
+
+@dataclass
+class Sheet:
+    """A file's rows, to be read once. A workbook has no ``delimiter``."""
+
+    name: str
+    rows: Iterator[Row]
+    delimiter: str | None = None
+    n_lines: int = 0
+    quoted_index: bool = False
+    """Whether lines start with a quoted integer, which is how R writes row names."""
+    notices: list[str] = field(default_factory=list)
+
+    def note(self, message: str) -> None:
+        self.notices.append(f"{self.name}: {message}")
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(f"{self.name}, row {row}: {message}")
+
+
+def span_of(text: str) -> range | None:
+    """Return the numbers that ``"3"`` or ``"2-5"`` stands for, or None for other text."""
+    match = _SPAN.fullmatch(text)
+    span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
+    return span if span and span[0] else None
+
+
+def _row_spans(rows: str | Iterable[int]) -> tuple[range, ...]:
+    if not isinstance(rows, Iterable):
+        raise InputError(f"skip_rows lists row numbers, as [1, 2] or '1-2', not {shown(rows)}")
+    if not isinstance(rows, str):
+        numbers = [whole_number(row, "a row in skip_rows") for row in rows]
+        return tuple(range(number, number + 1) for number in numbers)
+    spans = [span_of(part) for part in rows.split(",")] if rows else []
+    if None in spans:
+        raise InputError(f"--skip-rows lists rows from 1, as in 1-3,20, not {shown(rows)}")
+    return tuple(filter(None, spans))
+
+
+def as_format(
+    header: bool | None,
+    skip_rows: str | Iterable[int],
+    delimiter: str | None,
+    decimal: str | None,
+    encoding: str | None,
+    sheet: str | None,
+) -> Format:
+    """Validate the caller's choices."""
+    if header is not None and not isinstance(header, bool):
+        raise InputError(f"header must be True, False or None, not {shown(header)}")
+    if delimiter is not None:
+        delimiter = _DELIMITERS.get(delimiter, delimiter)
+        if not isinstance(delimiter, str) or not re.fullmatch(r'[^\w"\r\n\0.+-]', delimiter):
+            raise InputError(
+                "--delimiter must be comma, semicolon, tab, space or one punctuation mark, "
+                f"not {shown(delimiter)}"
+            )
+    if decimal is not None and decimal not in _MARKS:
+        raise InputError(f"--decimal must be point or comma, not {shown(decimal)}")
+    mark = None if decimal is None else _MARKS[decimal]
+    return Format(header, _row_spans(skip_rows), delimiter, mark, encoding, sheet)
+
+
+def check_extent(name: str, n_rows: int, n_columns: int) -> None:
+    """Refuse a table that is past the limits."""
+    if n_rows > MAX_ROWS or n_columns > MAX_COLUMNS or n_rows * n_columns > MAX_CELLS:
+        raise InputError(
+            f"{name} reaches {n_rows:,} x {n_columns:,} cells, past the limit of {MAX_ROWS:,} "
+            f"rows, {MAX_FEATURES:,} features and {MAX_CELLS:,} cells"
+        )
+
+
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """Return the first few items, for a message."""
+    texts = [shown(item) for item in items]
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def rows_text(numbers: list[int]) -> str:
+    """Return ``"row 3"`` or ``"rows 3, 7"``."""
+    return f"row{'s' * (len(numbers) > 1)} {listed(numbers)}"
