@@ -1,0 +1,60 @@
+"""One table split into instances: k folds, or leave-one-out."""
+
+import random
+from itertools import pairwise
+
+from exactpath.arithmetic.reading import whole_number
+from exactpath.data.arrays import MAX_CELLS, ArrayLike
+from exactpath.data.dataset import Dataset, as_dataset
+from exactpath.data.instance import Instance, instance_of
+from exactpath.errors import InputError
+
+__all__ = ["k_folds", "leave_one_out"]
+
+
+def k_folds(
+    X: ArrayLike, y: ArrayLike, k: int = 5, *, seed: int | None = None
+) -> tuple[Instance, ...]:
+    """Return k instances; each validates on one block of rows and trains on the others.
+
+    Without a seed the blocks are consecutive, as in scikit-learn's ``KFold(k)``: the first
+    ``n % k`` have one row more. With a seed the rows are shuffled first.
+
+    >>> [len(fold.y_val) for fold in k_folds([[1], [2], [3]], [4, 5, 6], 2)]
+    [2, 1]
+    """
+    return folds_of(as_dataset(X, y), k, seed)
+
+
+def leave_one_out(X: ArrayLike, y: ArrayLike) -> tuple[Instance, ...]:
+    """Return an instance for each row, which validates on that row and trains on the others.
+
+    >>> leave_one_out([[1], [2], [3]], [4, 5, 6])[1].y
+    (Fraction(4, 1), Fraction(6, 1))
+    """
+    return folds_of(as_dataset(X, y), None)
+
+
+def folds_of(data: Dataset, k: int | None, seed: int | None = None) -> tuple[Instance, ...]:
+    """Return the folds of a validated dataset; None stands for one fold for each row."""
+    n = data.n_rows
+    if n < 2:
+        raise InputError("one row cannot be split into training and validation rows")
+    k = n if k is None else whole_number(k, "the number of folds", least=2)
+    if k > n:
+        raise InputError(f"{n:,} rows cannot fill {k:,} folds; ask for at most {n:,}")
+    if k * n * data.n_features > 5 * MAX_CELLS:
+        raise InputError(
+            f"{k:,} folds of {n:,} x {data.n_features:,} are past the limit of "
+            f"{5 * MAX_CELLS:,} cells in all; use fewer folds"
+        )
+    rows = list(range(n))
+    if seed is not None:
+        # Python promises the same stream in every version for random(), but not for shuffle().
+        stream = random.Random(whole_number(seed, "seed", least=0))
+        rows.sort(key=lambda _: stream.random())
+    cuts = [i * (n // k) + min(i, n % k) for i in range(k + 1)]
+    return tuple(
+        instance_of(data.take(rows[:start] + rows[stop:]), data.take(rows[start:stop]))
+        for start, stop in pairwise(cuts)
+    )

@@ -1,0 +1,102 @@
+"""An instance's validation loss as a piecewise-quadratic function of lambda1.
+
+The numbers are FLINT rationals, which pickle. They are for use inside the package.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpq, fmpz_mat
+
+from exactpath.arithmetic.rationals import ZERO, over_common_denominator, to_fmpq
+from exactpath.data.conventions import Options
+from exactpath.data.dataset import Dataset
+from exactpath.data.instance import Instance
+from exactpath.lasso.problem import Problem
+from exactpath.lasso.walk import walk
+
+
+class Quadratic(NamedTuple):
+    """``a x^2 + b x + c`` with ``a >= 0``, from ``start`` up to the start of the next one."""
+
+    start: fmpq
+    a: fmpq
+    b: fmpq
+    c: fmpq
+
+    def at(self, x: fmpq) -> fmpq:
+        return (self.a * x + self.b) * x + self.c
+
+
+Loss: TypeAlias = Sequence[Quadratic]
+"""A continuous function, as pieces in ascending order. The first also holds below its start."""
+
+
+def piece_at(loss: Loss, x: fmpq) -> Quadratic:
+    """Return the piece that holds at x and just above it."""
+    return loss[bisect_right(loss, x, lo=1, key=itemgetter(0)) - 1]
+
+
+def loss_at(loss: Loss, x: fmpq) -> fmpq:
+    """Return the exact value at one point."""
+    return piece_at(loss, x).at(x)
+
+
+def residual_gram(problem: Problem, validation: Dataset) -> tuple[fmpz_mat, int]:
+    """Return W and w such that the validation loss is ``z'W z / w`` for ``z = (1, beta)``."""
+    train = problem.dataset
+    columns, factors = [], []
+    for given, trained, unit in zip(
+        (validation.target, *validation.columns),
+        (train.target, *train.columns),
+        (Fraction(-1), *problem.units),
+        strict=True,
+    ):
+        values, denominator = list(given.numerators), given.denominator
+        if problem.options.intercept:  # the intercept subtracts the training means
+            count = len(trained) * trained.denominator
+            shift = sum(trained.numerators) * denominator
+            values, denominator = [v * count - shift for v in values], denominator * count
+        columns.append(values)
+        factors.append(unit / denominator)
+    scales, common = over_common_denominator(factors)
+    rows = fmpz_mat([[v * k for v in values] for values, k in zip(columns, scales, strict=True)])
+    return rows * rows.transpose(), 2 * validation.n_rows * common**2
+
+
+def loss_pieces(
+    instance: Instance,
+    options: Options,
+    lambda2: Fraction = ZERO,
+    low: Fraction = ZERO,
+    high: Fraction | None = None,
+) -> tuple[Quadratic, ...]:
+    """Return the loss on ``low <= lambda1 <= high``, a piece for each segment of the path.
+
+    Penalties are in the convention of ``options``. The first piece starts at ``low``. Without
+    ``high`` the last is constant and holds up to infinity. Neighbouring pieces may be equal.
+
+    >>> for piece in loss_pieces(Instance([[1]], [5], [[2]], [3]), Options()):
+    ...     print(*piece)
+    0 2 -14 49/2
+    5 0 0 9/2
+    """
+    problem = Problem(instance._train, options)
+    gram, weight = residual_gram(problem, instance._validation)
+    unit, bottom = to_fmpq(problem.unit1), to_fmpq(low)
+    top = None if high is None else to_fmpq(high)
+    pieces = []
+    for line in walk(problem, lambda2 / problem.unit2):
+        start = fmpq(*line.lower) * unit
+        if top is None or start < top or start <= bottom:
+            z = fmpz_mat([[line.denominator, *line.offset], [0, *line.slope]])
+            c, half_b, _, a = (z * gram * z.transpose()).entries()
+            scale = weight * line.denominator**2
+            parts = fmpq(a, scale) / unit**2, fmpq(2 * half_b, scale) / unit, fmpq(c, scale)
+            pieces.append(Quadratic(max(start, bottom), *parts))
+        if start <= bottom:
+            break
+    return tuple(reversed(pieces))
