@@ -1,0 +1,158 @@
+"""`region_map`: validate the arguments, sweep within a budget, and assemble the map."""
+
+import math
+import time
+from fractions import Fraction
+from typing import Any
+
+from exactpath.arithmetic.rationals import ZERO, from_fmpq, to_fmpq
+from exactpath.arithmetic.reading import non_negative, penalty_range, positive, whole_number
+from exactpath.arithmetic.roots import Root
+from exactpath.data.arrays import ArrayLike
+from exactpath.data.conventions import as_options
+from exactpath.data.dataset import Dataset, as_dataset
+from exactpath.data.instance import Instance
+from exactpath.errors import InputError, LimitError
+from exactpath.lasso.problem import Problem
+from exactpath.notation.numbers import counted, short_text
+from exactpath.regions.boundary import boundaries_of
+from exactpath.regions.cell import Pattern
+from exactpath.regions.component import Component
+from exactpath.regions.formulas import Formulas
+from exactpath.regions.piece import Piece
+from exactpath.regions.plane import Range, RegionMap
+from exactpath.regions.sweep import Box, Link, sweep
+from exactpath.regions.topology import Topology
+from exactpath.regions.units import Units
+from exactpath.work import Progress
+
+MAX_PIECES = 20_000
+"""The default budget."""
+
+WHOLE: Range = (ZERO, None)
+
+
+def region_map(
+    X: ArrayLike | Instance,
+    y: ArrayLike | None = None,
+    *,
+    X_val: ArrayLike | None = None,
+    y_val: ArrayLike | None = None,
+    lambda1: object = None,
+    lambda2: object = None,
+    intercept: bool = False,
+    weights: ArrayLike | None = None,
+    standardize: bool = False,
+    convention: str = "canonical",
+    max_pieces: int = MAX_PIECES,
+    max_seconds: object = None,
+    progress: Progress | None = None,
+) -> RegionMap:
+    """Return the complete partition of the penalties by the solution's sign pattern.
+
+    The objective is ``|y - X b|^2 / 2 + lambda1 |b|_1 + (lambda2 / 2) |b|^2``, or that of
+    ``convention``. ``lambda1`` and ``lambda2`` are ranges ``(low, high)``, by default
+    ``(0, None)``, where None is infinity. With ``X_val`` and ``y_val``, or an `Instance` in
+    place of the data, each piece has its validation loss (Theorem 3.2).
+
+    Past ``max_pieces`` or ``max_seconds`` it raises `LimitError`. ``progress`` gets the
+    number of pieces found so far.
+
+    >>> regions = region_map([[2, 1], [1, 1]], [0, -3])
+    >>> regions.patterns
+    ((-1, -1), (0, -1), (0, 0), (1, -1))
+    >>> regions.locate(2, "1/2").coef[1]
+    RationalFunction((lambda1 - 3)/(lambda2 + 2))
+    """
+    train, validation = datasets_of(X, y, X_val, y_val)
+    ranges = _range(lambda1, "lambda1"), _range(lambda2, "lambda2")
+    pieces = whole_number(max_pieces, "max_pieces")
+    seconds = None if max_seconds is None else positive(max_seconds, "max_seconds")
+    problem = Problem(train, as_options(intercept, weights, standardize, convention))
+    return map_of(
+        problem, validation, *ranges, max_pieces=pieces, max_seconds=seconds, progress=progress
+    )
+
+
+def datasets_of(
+    X: ArrayLike | Instance, y: ArrayLike | None, X_val: ArrayLike | None, y_val: ArrayLike | None
+) -> tuple[Dataset, Dataset | None]:
+    """Return the training data, and the validation data if there is any."""
+    if isinstance(X, Instance):
+        if any(part is not None for part in (y, X_val, y_val)):
+            raise InputError("an Instance holds all the data; leave out y, X_val and y_val")
+        return X._train, X._validation
+    if y is None:
+        raise InputError("y is missing; give X and y, or one Instance")
+    if X_val is None and y_val is None:
+        return as_dataset(X, y), None
+    if X_val is None or y_val is None:
+        raise InputError("X_val and y_val belong together; give both or neither")
+    instance = Instance(X, y, X_val, y_val)
+    return instance._train, instance._validation
+
+
+def _range(value: Any, name: str) -> Range:
+    if value is None:
+        return WHOLE
+    if isinstance(value, (tuple, list)) and len(value) == 2 and value[1] in (None, math.inf):
+        return non_negative(value[0], f"the low end of {name}"), None
+    low, high = penalty_range(value, name)
+    if low == high:
+        raise InputError(
+            f"{name} has no width; give low < high, or use lasso_path for one value of lambda2"
+        )
+    return low, high
+
+
+def map_of(
+    problem: Problem,
+    validation: Dataset | None = None,
+    lambda1: Range = WHOLE,
+    lambda2: Range = WHOLE,
+    *,
+    max_pieces: int = MAX_PIECES,
+    max_seconds: Fraction | None = None,
+    progress: Progress | None = None,
+) -> RegionMap:
+    """`region_map` on validated arguments; each range has ``low < high``."""
+    formulas = Formulas(problem, validation)
+    units = formulas.units
+    bottom, top = (None if x is None else to_fmpq(x) / units.unit1 for x in lambda1)
+    start, end = (None if x is None else Root.of(to_fmpq(x) / units.unit2) for x in lambda2)
+    budget = _Budget(units, max_pieces, max_seconds, progress)
+    steps = tuple(sweep(problem, Box(bottom, top, start, end), budget.spend))
+    topology = Topology(steps)
+    pieces = tuple(
+        Piece(pattern, tuple(Component(pattern, tuple(run), units) for run in runs), formulas)
+        for pattern, runs in sorted(topology.components.items())
+    )
+    return RegionMap(pieces, boundaries_of(topology, units), lambda1, lambda2, formulas, steps)
+
+
+class _Budget:
+    """Counts the patterns as the sweep finds them, and stops it at a limit."""
+
+    def __init__(
+        self, units: Units, pieces: int, seconds: Fraction | None, progress: Progress | None
+    ) -> None:
+        self._units, self._pieces, self._seconds, self._progress = units, pieces, seconds, progress
+        self._began = time.monotonic()
+        self._found: set[Pattern] = set()
+
+    def spend(self, link: Link) -> None:
+        if link.below and link.below not in self._found:
+            if len(self._found) == self._pieces:
+                raise self._spent(f"has more than {counted(self._pieces, 'piece')}", link)
+            self._found.add(link.below)
+            if self._progress:
+                self._progress(len(self._found), None)
+        if self._seconds is not None and time.monotonic() - self._began > self._seconds:
+            raise self._spent(f"takes more than {short_text(self._seconds)} s", link)
+
+    def _spent(self, reason: str, link: Link) -> LimitError:
+        reached = from_fmpq(link.start.narrow(24).lower * self._units.unit2)
+        return LimitError(
+            f"the map {reason}: the sweep found {counted(len(self._found), 'piece')} and reached "
+            f"lambda2 = {short_text(reached, direction=-1)}; raise the budget or map a smaller box"
+        )

@@ -1,0 +1,113 @@
+"""The closed form and the conditions of one sign pattern, as integer polynomials.
+
+Everything here is in a problem's own penalties ``(u, t)``. With active set E and signs s,
+``(H_EE + t diag(rho_E)) beta_E = h_E - u v_E s``.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import lcm, prod
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpz, fmpz_mat, fmpz_poly
+
+from exactpath.lasso.problem import Problem
+
+Pattern: TypeAlias = tuple[int, ...]
+
+
+class Condition(NamedTuple):
+    """``offset(t) + u slope(t) >= 0``; where it fails, the feature's sign turns to ``becomes``."""
+
+    feature: int
+    becomes: int
+    offset: fmpz_poly
+    slope: fmpz_poly
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A pattern with ``d(t) = det(H_EE + t diag(rho_E))``, which is positive for t > 0.
+
+    ``(offsets[j] + u slopes[j]) / d`` is ``beta_j`` for an active feature, and the correlation
+    ``h_j - H_jE beta_E`` for any other. Nothing is reduced to lowest terms.
+    """
+
+    pattern: Pattern
+    determinant: fmpz_poly
+    offsets: tuple[fmpz_poly, ...]
+    slopes: tuple[fmpz_poly, ...]
+    l1: tuple[int, ...]
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        """One for each active feature and two for each other; some may be identically zero.
+
+        The closed form is the solution exactly where all of them hold.
+        """
+        found = []
+        for j, sign in enumerate(self.pattern):
+            offset, slope = self.offsets[j], self.slopes[j]
+            if sign:
+                found.append(Condition(j, 0, offset * sign, slope * sign))
+            else:
+                bound = self.determinant * self.l1[j]
+                found.append(Condition(j, 1, -offset, bound - slope))
+                found.append(Condition(j, -1, offset, bound + slope))
+        return tuple(found)
+
+
+def cell_of(problem: Problem, pattern: Sequence[int]) -> Cell:
+    """Return the cell of any pattern, whether or not it is ever optimal."""
+    active = [j for j, sign in enumerate(pattern) if sign]
+    others = [j for j, sign in enumerate(pattern) if not sign]
+    k, gram, linear = len(active), problem.gram, problem.linear
+    block = fmpz_mat(k, k, [gram[i, j] for i in active for j in active])
+    ridge = [fmpz(problem.ridge[j]) for j in active]
+    d = _determinant(block, ridge)
+    right = [linear[j] for j in active] + [-problem.l1[j] * pattern[j] for j in active]
+    solved = _adjugate_times(block, ridge, d, fmpz_mat(2, k, right))
+    across = fmpz_mat(k, len(others), [gram[i, j] for i in active for j in others])
+    fitted = (fmpz_mat(2 * k, k, solved) * across).entries()
+    offsets, slopes = [d] * len(pattern), [d] * len(pattern)
+    for i, j in enumerate(active):
+        offsets[j], slopes[j] = _pair(solved[i::k])
+    for i, j in enumerate(others):
+        offset, slope = _pair(fitted[i :: len(others)])
+        offsets[j], slopes[j] = d * linear[j] - offset, -slope
+    return Cell(tuple(pattern), d, tuple(offsets), tuple(slopes), tuple(problem.l1))
+
+
+def _pair(interleaved: list[fmpz]) -> tuple[fmpz_poly, fmpz_poly]:
+    """Return two polynomials from their alternating coefficients, highest first."""
+    return fmpz_poly(interleaved[-2::-2]), fmpz_poly(interleaved[::-2])
+
+
+def _determinant(block: fmpz_mat, ridge: list[fmpz]) -> fmpz_poly:
+    """Return ``det(block + t diag(ridge))`` from a characteristic polynomial in ``common t``."""
+    k = len(ridge)
+    common = fmpz(lcm(*map(int, ridge)))
+    factors = [-(common // rho) for rho in ridge] * k
+    scaled = fmpz_mat(k, k, [a * b for a, b in zip(block.entries(), factors, strict=True)])
+    leading = prod(ridge)
+    coefficients = scaled.charpoly().coeffs()
+    return fmpz_poly([c * leading // common ** (k - i) for i, c in enumerate(coefficients)])
+
+
+def _adjugate_times(
+    block: fmpz_mat, ridge: list[fmpz], d: fmpz_poly, right: fmpz_mat
+) -> list[fmpz]:
+    """Solve ``(block + t diag(ridge)) N = d right`` for two rows, a power of t at a time.
+
+    Return the entries of N's coefficients, highest power first. Each division is exact.
+    """
+    k, divisors = len(ridge), ridge * 2
+    entries: list[fmpz] = []
+    last = fmpz_mat(2, k)
+    for power in range(k, 0, -1):
+        rest = (right * d[power] - last * block).entries()
+        step = [a // b for a, b in zip(rest, divisors, strict=True)]
+        entries += step
+        last = fmpz_mat(2, k, step)
+    return entries

@@ -1,0 +1,71 @@
+"""A connected part of a piece, with what a drawing of it needs."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+
+from exactpath.arithmetic.algebraic import Algebraic
+from exactpath.arithmetic.rationals import ZERO, from_fmpq, simplest_between
+from exactpath.arithmetic.roots import Root, rational_between
+from exactpath.notation.display import Displayed
+from exactpath.regions.cell import Pattern
+from exactpath.regions.topology import Trapezoid
+from exactpath.regions.units import Units
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Component(Displayed):
+    """A connected part of a piece's interior. It meets each lambda2 in one interval of lambda1.
+
+    Parts that touch only at a point are separate components.
+    """
+
+    pattern: Pattern
+    _trapezoids: tuple[Trapezoid, ...]
+    _units: Units
+
+    @cached_property
+    def breakpoints(self) -> tuple[Algebraic | None, ...]:
+        """Where in lambda2 it starts, its outline changes curve, and it ends; None is infinity."""
+        parts = self._trapezoids
+        turns = [
+            after.start
+            for before, after in pairwise(parts)
+            if (before.upper.curve, before.lower.curve) != (after.upper.curve, after.lower.curve)
+        ]
+        ends = [parts[0].start, *turns, parts[-1].end]
+        return tuple(t and self._units.lambda2(t) for t in ends)
+
+    @cached_property
+    def point(self) -> tuple[Fraction, Fraction]:
+        """A short rational ``(lambda1, lambda2)`` strictly inside."""
+        points = map(self._inside, self._trapezoids)
+        return min(points, key=lambda point: sum(map(_length, point)))
+
+    def lambda1_range(self, lambda2: object) -> tuple[Fraction, Fraction | None]:
+        """Return its lower and upper edge at a lambda2 from its first breakpoint to its last.
+
+        None stands for infinity. Where the outline jumps, this is the range just above lambda2.
+        """
+        parts = self._trapezoids
+        t = self._units.within(lambda2, parts[0].start, parts[-1].end, "component")
+        part = parts[bisect_right(parts, Root.of(t), key=lambda part: part.start) - 1]
+        low, high = (
+            link.curve and from_fmpq(link.curve.at(t) * self._units.unit1)
+            for link in (part.lower, part.upper)
+        )
+        return low or ZERO, high
+
+    def _inside(self, part: Trapezoid) -> tuple[Fraction, Fraction]:
+        start, end = (t and self._units.root(t.narrow(8)) for t in (part.start, part.end))
+        lambda2 = from_fmpq(rational_between(start or Root.of(0), end))
+        return simplest_between(*self.lambda1_range(lambda2)), lambda2
+
+    def _summary(self) -> dict[str, object]:
+        return {"pattern": self.pattern, "point": self.point}
+
+
+def _length(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
