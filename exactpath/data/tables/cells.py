@@ -21,7 +21,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,' ]*(?:[eE][+-]?\d+|//? *\d+)?", re.ASCII)
-_NUMBER_START = re.compile(r"[-+(<>~$€£¥= '\"]*[.,]?\d")
+_NUMBER_START = re.compile(r"[-+(<>~$€£¥= '\"`]*(?:[.,]?\d|[OolI]\d*[.,/]\d+$)")
 _FOREIGN_EXPONENT = re.compile(r"(?<=[\d.])(?:[dD](?=[+-]\d)|(?<=\.\d)f(?=-?\d))")
 _LOOK_ALIKES = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "}
@@ -46,8 +46,8 @@ def is_number(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Return whether the cell is no number, no mistyped number and no sign for a gap.
 
-    >>> [is_word(cell) for cell in ("x1", "Na", "1.O", "NA", "-", "")]
-    [True, True, False, False, False, False]
+    >>> [is_word(cell) for cell in ("l1", "Na", "1.O", "O.5", "NA", "-", "")]
+    [True, True, False, False, False, False, False]
     """
     gap = MISSING.fullmatch(cell) or _BLANK.fullmatch(cell) or NON_FINITE.fullmatch(cell)
     return not (gap or cell in TRUTHS or _NUMBER_START.match(plain(cell)))

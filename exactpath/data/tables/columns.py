@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from exactpath.arithmetic.reading import MAX_DIGITS, parse_ratio
+from exactpath.arithmetic.reading import MAX_DIGITS, parse_ratio, shown
 from exactpath.data.arrays import Column
 from exactpath.data.tables.cells import TRUTHS, fault, is_number, is_word, plain
 from exactpath.data.tables.grid import SEPARATOR, Grid
@@ -15,6 +15,7 @@ MAX_EXPONENT_SUM = 20_000_000
 
 _SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)"
 _SHORT_DECIMALS = re.compile(rf"(?:{_SHORT}\0)*+{_SHORT}", re.ASCII)
+_GROUPED = {mark: re.compile(rf"\d([{other}'\u2019\s])\d{{3}}") for mark, other in (".,", ",.")}
 _LARGE_EXPONENT = re.compile(r"[eEdDf][+\u2212\u2013-]?0*+(\d{3,6})(?!\d)", re.ASCII)
 
 
@@ -66,7 +67,10 @@ def _short_decimals(text: str) -> Column:
 
 def _cell_error(grid: Grid, i: int, j: int, cause: str) -> InputError:
     cells = grid.cells(j)
-    if cells[i] and not any(map(is_number, cells[:100])):
+    first = [text.partition(SEPARATOR)[0] for text in grid.texts]
+    if i == 0 and not grid.header and not (first[0] and any(map(is_number, first))):
+        cause += "; give --header if the row has the columns' names"
+    elif cells[i] and not any(map(is_number, cells[:100])):
         cause += "; to leave the column out, name the others with --features and --target"
     elif is_word(cells[i]) and cells[i] == grid.name(j):
         cause = f"the header is repeated; give --skip-rows {grid.numbers[i]}"
@@ -89,6 +93,8 @@ def exact_column(grid: Grid, j: int, mark: str) -> Column:
                 raise grid.error(i, j, fault(cell))
         grid.sheet.note(f"read true as 1 and false as 0 in {grid.label(j)}")
         return Column(tuple([TRUTHS[cell] for cell in cells]))
+    if grouped := _GROUPED[mark].search(grid.texts[j]):
+        grid.sheet.note(f"read {shown(grouped[1])} as a thousands separator in {grid.label(j)}")
     ratios: list[tuple[int, int]] = []
     try:
         for cell in cells:

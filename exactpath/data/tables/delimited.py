@@ -13,10 +13,11 @@ from exactpath.errors import InputError
 MAX_LINE = 2_000_000
 
 # Among all code pages, a few accented letters in a sea of digits are taken for anything.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _DELIMITERS = [",", ";", "\t", "|", WHITESPACE]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 40, 20_000
 _LINE = re.compile(r"[^\n]*\n")
+_LONG_RUN = re.compile(r"(\w{30})\w+")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 
 
@@ -37,8 +38,8 @@ def decode(name: str, data: bytes, encoding: str | None) -> str:
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark; "
-        "save it as CSV or xlsx, or give --encoding"
+        f"{name} is neither xlsx nor text in UTF-8, UTF-16 or Windows-1252; "
+        "save it as plain CSV or xlsx, or give --encoding"
     )
 
 
@@ -47,7 +48,7 @@ def _lines(name: str, text: str, form: Format) -> Iterator[str]:
     for number, match in enumerate(_LINE.finditer(text), 1):
         if match.end() - match.start() > MAX_LINE:
             raise InputError(f"{name}, row {number}: past the limit of {MAX_LINE:,} characters")
-        yield "\n" if form.skip_rows and form.skips(number) else match[0]
+        yield "\n" if number in form.skip_rows else match[0]
 
 
 def _dialect(name: str, lines: Iterator[str]) -> tuple[str, str]:
@@ -55,7 +56,8 @@ def _dialect(name: str, lines: Iterator[str]) -> tuple[str, str]:
     from clevercsv import Detector
 
     kept = (line.strip(" \n") for line in lines if line.strip() and line[:2] not in ("# ", "% "))
-    sample = list(islice(kept, _SAMPLE_LINES))
+    # The detector's time is quadratic in a cell's length.
+    sample = [_LONG_RUN.sub(r"\1", line) for line in islice(kept, _SAMPLE_LINES)]
     while len(sample) > 3 and sum(map(len, sample)) > _SAMPLE_CHARACTERS:
         sample.pop()
     text = "\n".join(line[:_SAMPLE_CHARACTERS] for line in sample)
@@ -92,7 +94,7 @@ def text_sheet(name: str, text: str, form: Format, *, printed: bool = False) -> 
     """Return the rows of delimited text."""
     if "\0" in text:
         raise _not_text(name)
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.removeprefix("\ufeff")
     if not text or text.isspace():
         raise InputError(f"{name} is empty")
     if "\r" in text:
@@ -101,8 +103,6 @@ def text_sheet(name: str, text: str, form: Format, *, printed: bool = False) -> 
     sheet = Sheet(name, iter(()), n_lines=text.count("\n"))
     check_extent(name, sheet.n_lines, 1)
     delimiter, quote = form.delimiter, '"'
-    if declared := re.match(r'"?sep=([,;\t|])"?\n', text):  # Excel's own declaration
-        delimiter, text = delimiter or declared[1], text[declared.end() - 1 :]
     if printed and (bare := without_brackets(text)) is not None:
         delimiter, text = WHITESPACE, bare
     if delimiter is None:

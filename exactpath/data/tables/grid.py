@@ -17,6 +17,7 @@ SEPARATOR = "\0"
 
 _HEAD_ROWS, _HEAD_CELLS, _BATCH_CELLS = 100, 200_000, 50_000
 _INDEX_NAME = re.compile(r"|Unnamed: 0(?:\.\d+)?|\.\.\.1")
+_PROSE = re.compile(r"\W*[^\W\d]{2}\S* ")
 _SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
 
@@ -71,7 +72,7 @@ def _filled_rows(sheet: Sheet, form: Format) -> Iterator[Row]:
                 empty += pending
                 pending = []
             yield row
-        elif not form.skips(row.number):
+        elif row.number not in form.skip_rows:
             pending.append(row.number)
     if empty:
         sheet.note(f"skipped the empty {rows_text(empty)}")
@@ -79,10 +80,12 @@ def _filled_rows(sheet: Sheet, form: Format) -> Iterator[Row]:
 
 def _head(sheet: Sheet, rows: Iterator[Row]) -> list[Row]:
     head: list[Row] = []
-    for row in islice(rows, _HEAD_ROWS):
+    n_uncommented = 0
+    for row in islice(rows, 10 * _HEAD_ROWS):
         check_extent(sheet.name, 1, len(row.cells))
         head.append(row)
-        if len(head) * len(row.cells) > _HEAD_CELLS:
+        n_uncommented += not row.cells[0].startswith(("#", "%"))
+        if n_uncommented == _HEAD_ROWS or len(head) * len(row.cells) > _HEAD_CELLS:
             break
     if not head:
         raise InputError(f"{sheet.name} is empty")
@@ -98,6 +101,8 @@ def _ragged(sheet: Sheet, layout: Layout, row: Row) -> InputError:
     remedy = f"correct it, or give --skip-rows {row.number}"
     if count > layout.width and sheet.delimiter == ",":
         remedy += " (a number with a comma needs quotation marks)"
+    elif sheet.delimiter == "\t" and any(" " in cell for cell in layout.header or row.cells):
+        remedy += " (or --delimiter space, if spaces separate columns too)"
     return InputError(
         f"{sheet.name}, row {row.number}, column {min(count, layout.width) + 1}: the row has "
         f"{count} cell{'s' * (count != 1)} but {others} {layout.width}; {remedy}"
@@ -109,7 +114,7 @@ def _is_note(sheet: Sheet, cells: list[str]) -> bool:
     filled = list(filter(None, cells))
     if sheet.delimiter == WHITESPACE:
         return len(filled) > 1 and sum(map(is_word, filled)) * 2 > len(filled)
-    return is_word(filled[0]) and " " in filled[0] and len(filled) == 1
+    return len(filled) == 1 and is_word(filled[0]) and bool(_PROSE.match(filled[0]))
 
 
 def _data_rows(sheet: Sheet, layout: Layout, rest: Iterator[Row]) -> Iterator[Row]:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 from exactpath.arithmetic.reading import shown
 from exactpath.data.tables.cells import is_number, is_word
-from exactpath.data.tables.sheet import WHITESPACE, Row, Sheet
+from exactpath.data.tables.sheet import WHITESPACE, Row, Sheet, rows_text
 
-_COMMENT = re.compile(r"[#%]+(?: |$)")
-_EVIDENCE_ROWS = 15
+_COMMENT = re.compile(r"[#%]+(?: |$)|#+(?=[A-Za-z][a-z])")
+_DIGIT_LIKE = re.compile(r"[-+.,\dOolIS]*")
+_EVIDENCE_ROWS, _QUOTED_TITLES = 15, 5
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,10 @@ class _Evidence:
     def __init__(self, sheet: Sheet, head: list[Row]) -> None:
         rows = [row.cells for row in head if not _COMMENT.match(row.cells[0])] or [head[0].cells]
         numeric = [cells for cells in rows if any(map(is_number, cells))] or rows
-        lengths = Counter(map(len, numeric[-_EVIDENCE_ROWS:]))
-        self.width = lengths.most_common(1)[0][0]
+        votes: Counter[int] = Counter()  # by numbers, so that a year in a title counts for little
+        for cells in numeric[-_EVIDENCE_ROWS:]:
+            votes[len(cells)] += sum(map(is_number, cells))
+        self.width = votes.most_common(1)[0][0]
         self.rows = [cells for cells in numeric if len(cells) == self.width][-_EVIDENCE_ROWS:]
         self.columns = list(zip(*self.rows, strict=True))
         self.numeric = [j for j, cells in enumerate(self.columns) if self._is_numeric(cells)]
@@ -59,6 +62,10 @@ class _Evidence:
     def in_numeric(self, cells: list[str]) -> list[str]:
         return [cells[j] if j < len(cells) else "" for j in self.numeric]
 
+    def telling(self, names: list[str]) -> list[str]:
+        """Return the names that tell a header from data: above numbers, and not of an index."""
+        return self.in_numeric(names)[not names[0] and 0 in self.numeric :]
+
     def is_data(self, cells: list[str]) -> bool:
         found = self.in_numeric(cells)
         return len(cells) >= self.width and sum(map(is_number, found)) * 2 > len(found)
@@ -67,6 +74,8 @@ class _Evidence:
         """Return whether the first column, below row ``at``, labels the rows."""
         first = [row.cells[0] for row in self.head[at + 1 :]]
         counts = first in ([str(i + start) for i in range(len(first))] for start in (0, 1))
+        if self.head[at].cells[0]:  # few rows may count by chance, as 1,5 and 2,5 do unquoted
+            counts &= len(first) > 1 + (self.sheet.delimiter == ",")
         return bool(first) and (counts or self.sheet.quoted_index or 0 not in self.numeric)
 
     def as_names(self, at: int) -> list[str]:
@@ -85,11 +94,12 @@ class _Evidence:
             return False
         if names == ["", *map(str, range(self.width - 1))] and self.has_row_names(at):
             return True  # pandas, with neither rows nor columns named
-        found = self.in_numeric(names)[not names[0] and 0 in self.numeric :]
-        if "y" in found:
-            return True
+        found = self.telling(names)
+        if "y" in found:  # beside years, or pandas' 0, 1, ...
+            numbers = list(filter(is_number, found))
+            return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
         if not self.numeric:
-            return at + 1 < len(self.head) and all(map(is_word, names[1:filled]))
+            return all(map(is_word, names[1:filled] or names))
         if any(map(is_number, found)) or self._repeats_label(at, names):
             return False
         return sum(map(is_word, found)) * 2 > len(found)
@@ -113,6 +123,8 @@ def _find_header(evidence: _Evidence) -> int | None:
     head = evidence.head
     found: list[int] = []
     for at, row in enumerate(head):
+        if found and evidence.is_data(row.cells):
+            break
         if evidence.is_header(at):
             found.append(at)
             if not evidence.numeric:
@@ -174,13 +186,18 @@ def find_layout(sheet: Sheet, head: list[Row], header: bool | None) -> Layout:
         at = top
     if header is None and at is None:
         _check_first_row(evidence, top)
-    for row in head[: top if at is None else at]:
+    titles = head[: top if at is None else at]
+    for row in titles[:_QUOTED_TITLES]:
         text = " ".join(filter(None, row.cells))
         sheet.note(f"skipped row {row.number}, a title or comment: {shown(text)}")
+    if others := [row.number for row in titles[_QUOTED_TITLES:]]:
+        sheet.note(f"skipped more titles or comments, {rows_text(others)}")
     if at is None:
         return Layout(None, evidence.width, head[top:])
     names, body = evidence.as_names(at), head[at + 1 :]
-    if any(map(is_number, names)) and not header:
+    telling = evidence.telling(names)
+    is_weak = len(telling) == 1 or all(map(_DIGIT_LIKE.fullmatch, telling))
+    if header is None and (is_weak or any(map(is_number, names))):
         sheet.note(f"took row {head[at].number} for the header; --no-header reads it as data")
     filled = max((extent(row.cells) for row in body), default=0)
     width = max(extent(names), min(len(names), filled))

@@ -45,11 +45,13 @@ def _marked_cells(grid: Grid, columns: Sequence[int]) -> Iterator[tuple[int, int
 def find_mark(grid: Grid, columns: Sequence[int]) -> str:
     """Return the decimal mark that the cells prove; refuse a number that has two readings.
 
-    ``1,234`` is 1.234 beside ``0,5`` and 1234 beside ``1,234.5``. Beside ``0.5`` it is still
-    unclear, since it may be a slip. ``1.234`` is in doubt only beside commas or semicolons.
+    ``1,234`` is 1.234 beside ``0,5`` or between semicolons, and 1234 beside ``1,234.5``. Beside
+    ``0.5`` it may be a slip, unless it is quoted between commas, as a spreadsheet writes it.
+    ``1.234`` is in doubt only beside commas or semicolons.
     """
-    has_comma = any("," in grid.texts[j] for j in columns)
-    if not has_comma and grid.sheet.delimiter != ";":
+    delimiter = grid.sheet.delimiter
+    present = [mark for mark in _WORDS if any(mark in grid.texts[j] for j in columns)]
+    if not present or (present == ["."] and delimiter != ";"):
         return "."
     proofs: dict[str, tuple[int, int, str]] = {}
     doubts: dict[str, tuple[int, int, str]] = {}
@@ -61,21 +63,22 @@ def find_mark(grid: Grid, columns: Sequence[int]) -> str:
         elif marks:
             proofs.setdefault(marks[0], (i, j, cell))
             groups.update(_OTHER[marks[0]] if _OTHER[marks[0]] in cell else ())
-            if not has_comma and marks == ["."]:
-                return "."
+            if marks == present:
+                return marks[0]
     if len(proofs) == 2:
         (i, j, cell), (k, other, first) = sorted(proofs.values(), reverse=True)
         where = f"row {grid.numbers[k]}, {grid.label(other)}"
         problem = f"{shown(cell)} has another decimal mark than {shown(first)} in {where}"
         raise grid.error(i, j, f"{problem}; use one mark throughout")
+    if delimiter == ";" and not proofs and list(doubts) == [","]:
+        return ","
+    if delimiter == "," and "." in proofs:
+        groups.add(",")
+    if delimiter is None:  # a workbook's numbers have a point here, whatever its text cells use
+        groups.discard(".")
     for sign, (i, j, cell) in doubts.items():
-        # A workbook's true numbers are spelt with a point here, whatever its text cells use.
-        if (sign not in proofs and sign not in groups) or _mixes(grid, proofs, sign):
+        if sign not in proofs and sign not in groups:
             readings = " or ".join(str(with_point(cell, mark)) for mark in (sign, _OTHER[sign]))
             remedy = f"give --decimal {_WORDS[sign]} or --decimal {_WORDS[_OTHER[sign]]}"
             raise grid.error(i, j, f"{shown(cell)} is ambiguous: {readings}; {remedy}")
     return next(iter(proofs), ".")
-
-
-def _mixes(grid: Grid, proofs: dict[str, tuple[int, int, str]], sign: str) -> bool:
-    return grid.sheet.delimiter is None and sign == "." and "," in proofs

@@ -3,7 +3,10 @@
 import re
 
 _R_VECTOR_LINE = re.compile(r" *\[(\d{1,9})\] (.*)")
-_LITERAL = re.compile(r"\s*(?:[\w.]+\s*(?:=|<-)\s*)?(?:\[(.*)\]|c\((.*)\));?\s*", re.DOTALL)
+_R_SPARSE_TITLE = re.compile(r"\d+ x \d+ sparse Matrix of class .*")
+_LITERAL = re.compile(
+    r"\s*(?:[\w.]+\s*(?:=|<-)\s*)?(?:(?:array\()?\[(.*)\]\)?|c\((.*)\));?\s*", re.DOTALL
+)
 
 
 def _r_vector(text: str) -> str | None:
@@ -25,6 +28,8 @@ def without_brackets(text: str) -> str | None:
     """
     if (vector := _r_vector(text)) is not None:
         return vector
+    if _R_SPARSE_TITLE.match(text):
+        return f"# {text}"
     match = _LITERAL.fullmatch(text)
     if not match:
         return None

@@ -92,6 +92,14 @@ def _features(columns: _Columns, keys: str | Iterable[Key], target: int) -> list
     return features
 
 
+def _is_row_counter(grid: Grid, j: int) -> bool:
+    """Return whether a column that is read as a feature looks like an index."""
+    if len(grid.numbers) < 4 or grid.name(j).lower() not in ("", "id", "index", "row", "#"):
+        return False
+    cells = grid.cells(j)
+    return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))
+
+
 def select(grid: Grid, target: Key | None, features: str | Iterable[Key] | None) -> Selection:
     """Return the chosen columns, and note those that were left out unasked."""
     filled, index = grid.filled(), grid.index_columns()
@@ -116,6 +124,8 @@ def select(grid: Grid, target: Key | None, features: str | Iterable[Key] | None)
     for j in names:
         if grid.header and not grid.name(j):
             grid.sheet.note(f"column {j + 1} has no name; called it {names[j]}")
+    if features is None and _is_row_counter(grid, xs[0]):
+        grid.sheet.note(f"{grid.label(xs[0])} counts the rows; --features can leave it out")
     for j in index:
         if j not in names:
             grid.sheet.note(f"skipped column {j + 1}, an unnamed index")

@@ -30,14 +30,11 @@ class Format:
     """What the caller settled; None leaves a question to the file's contents."""
 
     header: bool | None = None
-    skip_rows: tuple[range, ...] = ()
+    skip_rows: frozenset[int] = frozenset()
     delimiter: str | None = None
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
-
-    def skips(self, number: int) -> bool:
-        return any(number in span for span in self.skip_rows)
 
 
 @dataclass
@@ -66,16 +63,17 @@ def span_of(text: str) -> range | None:
     return span if span and span[0] else None
 
 
-def _row_spans(rows: str | Iterable[int]) -> tuple[range, ...]:
+def _row_numbers(rows: str | Iterable[int]) -> frozenset[int]:
     if not isinstance(rows, Iterable):
         raise InputError(f"skip_rows lists row numbers, as [1, 2] or '1-2', not {shown(rows)}")
     if not isinstance(rows, str):
-        numbers = [whole_number(row, "a row in skip_rows") for row in rows]
-        return tuple(range(number, number + 1) for number in numbers)
+        return frozenset(whole_number(row, "a row in skip_rows", most=MAX_ROWS) for row in rows)
     spans = [span_of(part) for part in rows.split(",")] if rows else []
     if None in spans:
         raise InputError(f"--skip-rows lists rows from 1, as in 1-3,20, not {shown(rows)}")
-    return tuple(filter(None, spans))
+    if sum(len(span) for span in spans if span) > MAX_ROWS:
+        raise InputError(f"--skip-rows lists more rows than the limit, {MAX_ROWS:,}")
+    return frozenset(number for span in spans if span for number in span)
 
 
 def as_format(
@@ -99,7 +97,7 @@ def as_format(
     if decimal is not None and decimal not in _MARKS:
         raise InputError(f"--decimal must be point or comma, not {shown(decimal)}")
     mark = None if decimal is None else _MARKS[decimal]
-    return Format(header, _row_spans(skip_rows), delimiter, mark, encoding, sheet)
+    return Format(header, _row_numbers(skip_rows), delimiter, mark, encoding, sheet)
 
 
 def check_extent(name: str, n_rows: int, n_columns: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from typing import IO, TypeAlias
 
 from exactpath.arithmetic.reading import shown
@@ -14,15 +15,6 @@ from exactpath.errors import InputError
 Source: TypeAlias = FilePath | IO[str] | IO[bytes]
 
 MAX_BYTES = 200_000_000
-
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an .xls or password-protected workbook",
-    b"\x1f\x8b": "gzipped",
-    b"\x93NUMPY": "a NumPy array",
-    b"MATLAB 5.0 MAT": "a MAT-file",
-    b"MATLAB 7.3 MAT": "a MAT-file",
-    b"%PDF-": "a PDF document",
-}
 
 
 def _contents(source: Source, name: str) -> str | bytes:
@@ -56,7 +48,7 @@ def open_sheet(source: Source, form: Format, *, printed: bool = False) -> Sheet:
     """Return the source's rows; ``printed`` also takes arrays as languages print them."""
     name = _name(source)
     if source in bundled.NAMES:
-        sheet = text_sheet(name, bundled.bundled_text(name), Format(delimiter=","))
+        sheet = text_sheet(name, bundled.bundled_text(name), replace(form, delimiter=","))
         if os.path.isfile(name):
             sheet.note(f"read the bundled data; write ./{name} for the file of that name")
         return sheet
@@ -66,8 +58,5 @@ def open_sheet(source: Source, form: Format, *, printed: bool = False) -> Sheet:
             from exactpath.data.tables.workbook import workbook_sheet
 
             return workbook_sheet(name, data, form)
-        for start, kind in _OTHER_FORMATS.items():
-            if data.startswith(start):
-                raise InputError(f"{name} is {kind}; save it as plain CSV or xlsx")
         data = decode(name, data, form.encoding)
     return text_sheet(name, data, form, printed=printed)

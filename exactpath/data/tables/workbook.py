@@ -27,9 +27,8 @@ def _reading(name: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # a damaged workbook surfaces as any of a dozen unrelated types
-        raise InputError(
-            f"{name} is not a readable xlsx workbook ({shown(str(error))}); save it as xlsx or CSV"
-        ) from None
+        problem = "is damaged, or an archive other than xlsx; save it as xlsx or CSV"
+        raise InputError(f"{name} {problem}") from error
 
 
 def _load(data: bytes, *, values: bool) -> Any:
@@ -83,7 +82,7 @@ def _rows(sheet: Sheet, data: bytes, page: Any, form: Format) -> Iterator[Row]:
     n_formulas = n_zeros = 0
     for number, cells in enumerate(_cells(page), 1):
         check_extent(sheet.name, number, len(cells))
-        if form.skips(number):
+        if number in form.skip_rows:
             continue
         texts = [_text(cell.value, form.decimal) for cell in cells]
         if formulas := [j for j, cell in enumerate(cells) if cell.data_type == "f"]:
