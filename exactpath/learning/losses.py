@@ -89,7 +89,7 @@ def loss_pieces(
     unit, bottom = to_fmpq(problem.unit1), to_fmpq(low)
     top = None if high is None else to_fmpq(high)
     pieces = []
-    for line in walk(problem, lambda2 / problem.unit2):
+    for line in walk(problem, problem.t_of(lambda2)):
         start = fmpq(*line.lower) * unit
         if top is None or start < top or start <= bottom:
             z = fmpz_mat([[line.denominator, *line.offset], [0, *line.slope]])

@@ -1,0 +1,157 @@
+"""One instance's region map as patches that can travel to a worker: a loss between two curves."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property, reduce
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpz_poly
+
+from exactpath.arithmetic.polynomials import RationalFunction, rows_of
+from exactpath.arithmetic.roots import Root
+from exactpath.data.conventions import Options
+from exactpath.data.instance import Instance
+from exactpath.errors import LimitError
+from exactpath.lasso.problem import Problem
+from exactpath.learning.tuning.budget import Budget
+from exactpath.learning.tuning.family import Range
+from exactpath.regions.build import map_of
+from exactpath.regions.cell import cell_of
+from exactpath.regions.curve import Curve
+from exactpath.regions.formulas import Formulas
+from exactpath.regions.piece import Piece
+from exactpath.regions.slabs import slabs_of
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Rational functions of lambda2 over one denominator: a curve, or a loss's a, b and c."""
+
+    tops: tuple[fmpz_poly, ...]
+    bottom: fmpz_poly
+
+    def at(self, t: fmpq) -> list[fmpq]:
+        divisor = self.bottom(t)
+        return [top(t) / divisor for top in self.tops]
+
+    def __hash__(self) -> int:
+        return hash((self.tops[-1][0], self.bottom[0]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _formula_from, self._plain
+
+    @cached_property
+    def _plain(self) -> tuple[list[int], ...]:
+        return tuple([int(c) for c in poly.coeffs()] for poly in (self.bottom, *self.tops))
+
+
+def _formula_from(bottom: list[int], *tops: list[int]) -> Formula:
+    return Formula(tuple(map(fmpz_poly, tops)), fmpz_poly(bottom))
+
+
+def reduced(tops: Sequence[fmpz_poly], bottom: fmpz_poly) -> Formula:
+    """Return the formula in lowest terms, which equal functions share."""
+    common = reduce(fmpz_poly.gcd, tops, bottom)
+    common = -common if bottom.leading_coefficient() * common.leading_coefficient() < 0 else common
+    return Formula(tuple(top // common for top in tops), bottom // common)
+
+
+class Patch(NamedTuple):
+    """``loss`` holds where ``lower <= lambda1 < upper``, in the slabs ``first`` to ``last``.
+
+    None stands for the box's own edge, which is included.
+    """
+
+    loss: Formula
+    lower: Formula | None
+    upper: Formula | None
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """Patches that partition a box, but for the ``breaks``: the lambda2 between its slabs.
+
+    Those of the first slab come first, from the top down.
+    """
+
+    patches: tuple[Patch, ...]
+    breaks: tuple[Root, ...] = ()
+
+    def slab_above(self, t: Root) -> int:
+        """Return the slab that holds the points just above t."""
+        return bisect_right(self.breaks, t)
+
+    def slab_below(self, t: Root) -> int:
+        """Return the slab that holds the points just below t."""
+        return bisect_left(self.breaks, t)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        plain = [(root.polynomial.coeffs(), root.index, *root.bounds) for root in self.breaks]
+        return _atlas_from, (self.patches, plain)
+
+
+def _atlas_from(patches: tuple[Patch, ...], breaks: list[Any]) -> Atlas:
+    return Atlas(patches, tuple(Root(fmpz_poly(poly), *rest) for poly, *rest in breaks))
+
+
+def _loss_formula(loss: RationalFunction | None, powers: int = 3) -> Formula:
+    """Return a, b and c; only the first ``powers`` of lambda1 are kept."""
+    if loss is None:
+        raise ValueError("the map was built without validation data")
+    rows = rows_of(loss.numerator, 3)[:powers] + [fmpz_poly([])] * (3 - powers)
+    return reduced(rows[::-1], *rows_of(loss.denominator))
+
+
+def atlas_of(
+    instance: Instance, options: Options, lambda1: Range, lambda2: Range, budget: Budget
+) -> Atlas:
+    """Return the patches of a box. It has a width in lambda2, and perhaps none in lambda1.
+
+    It raises `LimitError` if the map is past the budget.
+    """
+    if budget.is_late():
+        raise LimitError("the time ran out")
+    problem, (low, high) = Problem(instance._train, options), lambda1
+    if not high:  # ridge regression has one closed form, whatever the signs
+        cell = cell_of(problem, (1,) * instance.n_features)
+        ridge = _loss_formula(Formulas(problem, instance._validation).loss(cell), powers=1)
+        return Atlas((Patch(ridge, None, None, 0, 0),))
+    heights = low, high if low < high else high * Fraction(1025, 1024)
+    regions = map_of(
+        problem,
+        instance._validation,
+        heights,
+        lambda2,
+        max_pieces=budget.pieces,
+        max_seconds=budget.seconds_left(),
+    )
+    slabs = list(slabs_of(regions))
+
+    @cache
+    def loss(piece: Piece) -> Formula:
+        return _loss_formula(piece.loss)
+
+    @cache
+    def edge(curve: Curve | None) -> Formula | None:
+        return curve and reduced([curve.numerator], curve.denominator)
+
+    runs: dict[tuple[Piece, Curve | None, Curve | None], list[list[int]]] = {}
+    for k, slab in enumerate(slabs):
+        curves = [None, *slab.curves[1:-1], None]
+        for key in zip(slab.pieces, curves[1:], curves, strict=False):
+            found = runs.setdefault(key, [])
+            if found and found[-1][1] == k - 1:
+                found[-1][1] = k
+            else:
+                found.append([k, k])
+    patches = [
+        Patch(loss(piece), edge(lower), edge(upper), first, last)
+        for (piece, lower, upper), found in runs.items()
+        for first, last in found
+    ]
+    patches.sort(key=lambda patch: patch.first)
+    return Atlas(tuple(patches), tuple(slab.start for slab in slabs[1:]))

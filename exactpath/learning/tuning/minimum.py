@@ -1,0 +1,127 @@
+"""The exact minimum over lambda1 of a sum of piecewise-quadratic losses, with every tie.
+
+Exact sums grow with the number of instances. So one sweep in ball arithmetic discards the
+stretches that cannot hold the minimum, and only the others are summed exactly.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import TypeAlias
+
+from flint import arb, fmpq
+
+from exactpath.arithmetic.balls import precision
+from exactpath.learning.losses import Loss, Quadratic, loss_at, piece_at
+
+SCREENING_BITS = (128, 1024)
+FEW = 8
+"""So many stretches are summed exactly without screening them again at a higher precision."""
+
+
+Stretch: TypeAlias = tuple[fmpq, fmpq]
+
+
+def exact_sum(terms: Iterable[fmpq]) -> fmpq:
+    """Add in a balanced tree, so that few of the additions are of long numbers."""
+    level = list(terms)
+    while len(level) > 1:
+        pairs = zip(level[::2], level[1::2], strict=False)
+        level = [x + y for x, y in pairs] + level[len(level) & ~1 :]
+    return level[0] if level else fmpq(0)
+
+
+def total_at(losses: Sequence[Loss], x: fmpq) -> fmpq:
+    """Return the exact sum at one point."""
+    return exact_sum(loss_at(loss, x) for loss in losses)
+
+
+def sums(losses: Sequence[Loss], starts: Iterable[fmpq]) -> Iterator[Quadratic]:
+    """Yield the exact sum just above each start, adding only what changed since the last."""
+    total = Quadratic(*[fmpq(0)] * 4)
+    held = [total] * len(losses)
+    for start in starts:
+        now = [piece_at(loss, start) for loss in losses]
+        changes = [(new, old) for new, old in zip(now, held, strict=True) if new is not old]
+        parts = (total[k] + exact_sum(new[k] - old[k] for new, old in changes) for k in (1, 2, 3))
+        total, held = Quadratic(start, *parts), now
+        yield total
+
+
+def ball_sums(
+    losses: Sequence[Loss], low: fmpq, high: fmpq
+) -> Iterator[tuple[Stretch, arb, arb, arb]]:
+    """Yield each stretch between knots, with balls around the sum's a, b and c on it."""
+    changes = [
+        (new.start, i, new)
+        for i, loss in enumerate(losses)
+        for new in loss[1:]
+        if low < new.start < high
+    ]
+    changes.sort(key=itemgetter(0))
+    held = [[arb(part) for part in piece_at(loss, low)[1:]] for loss in losses]
+    a, b, c = (sum(parts, arb(0)) for parts in zip(*held, strict=True))
+    for start, i, piece in changes:
+        if start != low:
+            yield (low, start), a, b, c
+            low = start
+        old, new = held[i], [arb(part) for part in piece[1:]]
+        a, b, c = a + (new[0] - old[0]), b + (new[1] - old[1]), c + (new[2] - old[2])
+        held[i] = new
+    yield (low, high), a, b, c
+
+
+def _enclose(stretch: Stretch, a: arb, b: arb, c: arb) -> tuple[arb, arb]:
+    """Return exact numbers below and above the minimum on one stretch."""
+    low, high = arb(stretch[0]), arb(stretch[1])
+    vertex = (-b.mid() / (2 * a.mid())).mid()
+    x = vertex if low < vertex < high else high if (a * (low + high) + b).mid() < 0 else low
+    value, slope = (a * x + b) * x + c, 2 * a * x + b
+    # The sum is convex here, so it lies above its tangent at x.
+    return min((value + slope * (end - x)).lower() for end in (low, high)), value.upper()
+
+
+def screen(losses: Sequence[Loss], low: fmpq, high: fmpq) -> tuple[list[Stretch], arb]:
+    """Return the stretches that may hold a minimiser, and a number at least the minimum.
+
+    Call it inside `precision`.
+    """
+    kept, best = [], arb.pos_inf()
+    for stretch, a, b, c in ball_sums(losses, low, high):
+        below, above = _enclose(stretch, a, b, c)
+        best = min(best, above)
+        if not below > best:
+            kept.append((stretch, below))
+    return [stretch for stretch, below in kept if not below > best], best
+
+
+def _minimisers(total: Quadratic, high: fmpq) -> Stretch:
+    low, a, b, _ = total
+    if not a and not b:
+        return low, high
+    x = low if 2 * a * low + b >= 0 else high if 2 * a * high + b <= 0 else -b / (2 * a)
+    return x, x
+
+
+def minimise(losses: Sequence[Loss], low: fmpq, high: fmpq) -> tuple[fmpq, list[Stretch]]:
+    """Return the least sum on ``[low, high]``, and the maximal intervals on which it is reached.
+
+    >>> value, where = minimise([[Quadratic(*map(fmpq, (0, 1, -2, 4)))]], fmpq(0), fmpq(5))
+    >>> print(value, *where[0])
+    3 1 1
+    """
+    for bits in SCREENING_BITS:
+        with precision(bits):
+            stretches, _ = screen(losses, low, high)
+        if len(stretches) <= FEW:
+            break
+    least: fmpq | None = None
+    found: list[Stretch] = []
+    totals = sums(losses, (start for start, _ in stretches))
+    for total, (_, end) in zip(totals, stretches, strict=True):
+        first, last = _minimisers(total, end)
+        value = total.at(first)
+        if least is None or value < least:
+            least, found = value, [(first, last)]
+        elif value == least:
+            found.append((found.pop()[0] if found[-1][1] == first else first, last))
+    return least or fmpq(0), found
