@@ -87,6 +87,21 @@ class Root:
             self.halve()
         return self
 
+    def rounded(self, bits: int) -> tuple[fmpq, fmpq]:
+        """Return an irrational root rounded down and up to ``bits`` significant bits.
+
+        Unlike ``bounds``, this does not depend on the comparisons made so far.
+        """
+        guess = self.narrow(bits + 1).upper
+        unit = fmpq(2) ** (guess.p.bit_length() - guess.q.bit_length() - 1)
+        while Root.of(unit) < self:
+            unit *= 2
+        unit /= 2**bits
+        lower = (guess / unit).floor() * unit
+        while self < Root.of(lower):
+            lower -= unit
+        return lower, lower + unit
+
     def is_root_of(self, polynomial: fmpz_poly) -> bool:
         """Return whether a polynomial is zero here."""
         return (polynomial % self.polynomial).is_zero()
@@ -120,11 +135,14 @@ class Root:
 
 
 def rational_between(low: Root, high: Root | None) -> fmpq:
-    """Return a short rational strictly between two roots; None stands for infinity."""
-    if high is not None and not low < high:  # the comparison also separates their bounds
+    """Return the simplest rational strictly between two roots; None stands for infinity."""
+    if high is not None and not low < high:
         raise ValueError("the interval is empty")
-    top = None if high is None else from_fmpq(high.lower)
-    return to_fmpq(simplest_between(from_fmpq(low.upper), top))
+    while True:  # a failed comparison narrows the bounds past the candidate
+        top = None if high is None else from_fmpq(high.upper)
+        candidate = Root.of(simplest_between(from_fmpq(low.lower), top))
+        if low < candidate and (high is None or candidate < high):
+            return candidate.lower
 
 
 def positive_roots(polynomial: fmpz_poly) -> list[Root]:

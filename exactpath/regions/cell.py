@@ -62,14 +62,12 @@ def cell_of(problem: Problem, pattern: Sequence[int]) -> Cell:
     """Return the cell of any pattern, whether or not it is ever optimal."""
     active = [j for j, sign in enumerate(pattern) if sign]
     others = [j for j, sign in enumerate(pattern) if not sign]
-    k, gram, linear = len(active), problem.gram, problem.linear
-    block = fmpz_mat(k, k, [gram[i, j] for i in active for j in active])
+    k, linear, block = len(active), problem.linear, problem.block(active, active)
     ridge = [fmpz(problem.ridge[j]) for j in active]
     d = _determinant(block, ridge)
     right = [linear[j] for j in active] + [-problem.l1[j] * pattern[j] for j in active]
     solved = _adjugate_times(block, ridge, d, fmpz_mat(2, k, right))
-    across = fmpz_mat(k, len(others), [gram[i, j] for i in active for j in others])
-    fitted = (fmpz_mat(2 * k, k, solved) * across).entries()
+    fitted = (fmpz_mat(2 * k, k, solved) * problem.block(active, others)).entries()
     offsets, slopes = [d] * len(pattern), [d] * len(pattern)
     for i, j in enumerate(active):
         offsets[j], slopes[j] = _pair(solved[i::k])

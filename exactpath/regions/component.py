@@ -17,9 +17,9 @@ from exactpath.regions.units import Units
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Component(Displayed):
-    """A connected part of a piece's interior. It meets each lambda2 in one interval of lambda1.
+    """A connected part of a piece. It meets each lambda2 in one interval of lambda1.
 
-    Parts that touch only at a point are separate components.
+    Parts that share a stretch of their outlines are one; those that touch at a point are two.
     """
 
     pattern: Pattern
@@ -59,8 +59,8 @@ class Component(Displayed):
         return low or ZERO, high
 
     def _inside(self, part: Trapezoid) -> tuple[Fraction, Fraction]:
-        start, end = (t and self._units.root(t.narrow(8)) for t in (part.start, part.end))
-        lambda2 = from_fmpq(rational_between(start or Root.of(0), end))
+        convert, end = self._units.root, part.end
+        lambda2 = from_fmpq(rational_between(convert(part.start), end and convert(end)))
         return simplest_between(*self.lambda1_range(lambda2)), lambda2
 
     def _summary(self) -> dict[str, object]:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz, fmpz_poly
 
+from exactpath.arithmetic.rationals import from_fmpq
+from exactpath.lasso.point import solve_problem
 from exactpath.lasso.problem import Problem
 from exactpath.regions.cell import Cell, Condition, Pattern, cell_of
 
@@ -37,12 +39,18 @@ class Walker:
     """Finds the edges between ``u = top`` (None for infinity) and ``u = bottom``."""
 
     def __init__(self, problem: Problem, bottom: fmpq, top: fmpq | None) -> None:
+        self._problem = problem
         self._cell = lru_cache(CELLS_KEPT)(partial(cell_of, problem))
         self._bottom = bottom.p, bottom.q
         self._top = (fmpz(1), fmpz(0)) if top is None else (top.p, top.q)
 
-    def top_edge(self, guess: Pattern, t: fmpq) -> Edge:
-        """Return the top of the box, pivoting from any pattern to the one just below it."""
+    def top_edge(self, t: fmpq) -> Edge:
+        """Return the top of the box, with the pattern just below it."""
+        problem, (height, scale) = self._problem, self._top
+        guess = (0,) * problem.size
+        if scale:
+            lambda1 = from_fmpq(fmpq(height, scale)) * problem.unit1
+            guess = solve_problem(problem, lambda1, from_fmpq(t) * problem.unit2).pattern
         sample = self._settle(self._sample(guess, t), t, *self._top)
         height, scale = (sample.cell.determinant * part for part in self._top)
         guards = _level_guards(sample.cell, *self._top) + _slopes(sample, *self._top)
@@ -60,6 +68,8 @@ class Walker:
                 yield _edge(cell.pattern, None, height, scale, guards)
                 return
             guards = _knot_guards(cell, first) + _slopes(sample, *u)
+            # The edge also ends where it leaves the box.
+            guards += [first.offset * q + first.slope * p for p, q in (self._bottom, self._top)]
             sample = self._settle(sample, t, *u)
             guards += _slopes(sample, *u)
             yield _edge(cell.pattern, sample.cell.pattern, -first.offset, first.slope, guards)
@@ -128,12 +138,12 @@ def _level_guards(cell: Cell, height: fmpz, scale: fmpz) -> list[fmpz_poly]:
 
 
 def _knot_guards(cell: Cell, tight: Condition) -> list[fmpz_poly]:
-    """Return u and the conditions along the curve on which one is tight, times its slope.
+    """Return the conditions along the curve on which one is tight, times its slope.
 
     The division by the determinant is exact, by Sylvester's identity.
     """
     height, scale = -tight.offset, tight.slope
-    guards = [height]
+    guards = []
     for j, sign in enumerate(cell.pattern):
         value = (cell.offsets[j] * scale + cell.slopes[j] * height) // cell.determinant
         if sign:

@@ -116,7 +116,6 @@ class _Mender:
     def __init__(self, problem: Problem, box: Box, seen: Callable[[Link], None]) -> None:
         self._walker = Walker(problem, box.bottom, box.top)
         self._end, self._seen = box.end, seen
-        self._top: Pattern = (0,) * len(problem.linear)
         # The edges that meet at a vertex share the guard that vanishes there.
         self._roots = lru_cache(ROOTS_KEPT)(_roots_of)
 
@@ -143,13 +142,11 @@ class _Mender:
                 return tuple(found)
 
     def _edges(self, before: Link | None, after: Link | None, t: fmpq) -> Iterator[Edge]:
-        if before is None:
-            top = self._walker.top_edge(self._top, t)
-            pattern = self._top = top.below or self._top
-            yield top
-        else:
-            pattern = before.below or self._top
-        yield from self._walker.descend(pattern, t, after.above if after else None)
+        first = before or self._walker.top_edge(t)
+        if isinstance(first, Edge):
+            yield first
+        if first.below is not None:
+            yield from self._walker.descend(first.below, t, after.above if after else None)
 
     def _next_root(self, guards: Sequence[fmpz_poly], start: Root) -> Root | None:
         """Return the least root above ``start`` of any guard, or the end of the box."""
