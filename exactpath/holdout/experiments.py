@@ -1,0 +1,237 @@
+"""The poster's three experiments on synthetic data, as plain data.
+
+Each draw's risks and decisions are exact. Their means are sampled estimates, and so floats.
+"""
+
+import math
+import statistics
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations, product
+
+from exactpath.arithmetic.interval import Interval
+from exactpath.arithmetic.rationals import sign
+from exactpath.arithmetic.reading import whole_number
+from exactpath.data.arrays import as_list
+from exactpath.errors import InputError
+from exactpath.holdout.failure import MAX_SAMPLE_SIZE, MAX_SAMPLES
+from exactpath.holdout.heuristics import (
+    DEFAULT_GAMMA,
+    inner_tolerance,
+    refit_threshold,
+    should_refit,
+)
+from exactpath.holdout.iterative import Solver
+from exactpath.holdout.moments import Moments
+from exactpath.holdout.selection import DEFAULT_DELTA
+from exactpath.holdout.synthetic import PROBLEMS, RADII
+from exactpath.holdout.trials import Procedure
+from exactpath.notation.display import Displayed
+from exactpath.work import Progress, ordered_map
+
+DEFAULT_SIZES = (100, 1000, 10_000, 100_000)
+DEFAULT_DRAWS = 100
+SHARES = (Fraction(1, 10), Fraction(1, 2))
+WORK_SHARE = Fraction(1, 4)
+GAMMAS = tuple(map(Fraction, ("0.001", "0.01", "0.1", "1")))
+BASELINE_TOLERANCE = Fraction(1, 10**6)
+
+
+@dataclass(frozen=True, repr=False)
+class Mean(Displayed):
+    """A mean over the draws, with its standard error."""
+
+    value: float
+    error: float
+
+
+@dataclass(frozen=True, repr=False)
+class BoundsRow(Displayed):
+    """Experiment 1 in one setting. By bound: its mean, its model's excess risk, its failures."""
+
+    problem: str
+    n: int
+    n_val: int
+    worst_excess_risk: Fraction
+    bounds: dict[str, float]
+    excess_risks: dict[str, Mean]
+    failures: dict[str, int]
+
+
+@dataclass(frozen=True, repr=False)
+class RefitRow(Displayed):
+    """Experiment 2 in one setting: excess risks under three rules, and ``gain = never - always``.
+
+    The counts are of draws: in which Heuristic 1 refits, refitting is strictly better or worse,
+    and the heuristic's model is as good as the better of the two. It refits when the empirical
+    ``improvement`` reaches ``threshold``.
+    """
+
+    problem: str
+    n: int
+    n_val: int
+    never: Mean
+    always: Mean
+    heuristic: Mean
+    gain: Mean
+    improvement: Mean
+    threshold: Interval
+    refits: int
+    refit_better: int
+    refit_worse: int
+    matches: int
+
+
+@dataclass(frozen=True, repr=False)
+class WorkRow(Displayed):
+    """Experiment 3 at one gamma. ``added_risk`` is against exact fits.
+
+    ``speedup`` is against the same solver run to `BASELINE_TOLERANCE`, in gradients.
+    """
+
+    n: int
+    n_val: int
+    gamma: Fraction
+    tolerance: Fraction
+    gradients: float
+    speedup: float
+    exact_excess_risk: Mean
+    added_risk: Mean
+
+
+@dataclass(frozen=True, repr=False)
+class Experiments(Displayed):
+    """The rows of the three experiments.
+
+    ``concordance[problem][bound]`` counts the pairs of settings that the mean bound orders as the
+    mean excess risk does, and all the pairs.
+    """
+
+    seed: int
+    draws: int
+    delta: Fraction
+    bounds: tuple[BoundsRow, ...] = field(repr=False)
+    concordance: dict[str, dict[str, tuple[int, int]]] = field(repr=False)
+    refitting: tuple[RefitRow, ...] = field(repr=False)
+    work: tuple[WorkRow, ...] = field(repr=False)
+
+
+def _mean(values: Iterable[Fraction]) -> Mean:
+    floats = list(map(float, values))
+    return Mean(statistics.fmean(floats), statistics.stdev(floats) / math.sqrt(len(floats)))
+
+
+def _compare(problem: str, n: int, n_val: int, draws: int, seed: int) -> list[object]:
+    lab = PROBLEMS[problem]()
+    procedure = Procedure(lab, n, n_val, DEFAULT_DELTA, DEFAULT_GAMMA)
+    samples = (lab._distribution.draw(procedure.split, seed, n, n_val, i) for i in range(draws))
+    trials = [procedure.run(*sample) for sample in samples]
+    names = list(trials[0].bounds)
+    bounds = BoundsRow(
+        problem,
+        n,
+        n_val,
+        lab.worst_excess_risk,
+        {name: _mean(t.bounds[name].total.upper for t in trials).value for name in names},
+        {name: _mean(t.excess_risks[name] for t in trials) for name in names},
+        {
+            name: sum(not t.bounds[name].holds(t.excess_risks[name]) for t in trials)
+            for name in names
+        },
+    )
+    never = [t.excess_risks["theorem_1"] for t in trials]
+    always = [t.excess_risks["theorem_2_repaired"] for t in trials]
+    refits = [should_refit(improvement=t.improvement, n=n, **procedure.sizes) for t in trials]
+    gains = [a - b for a, b in zip(never, always, strict=True)]
+    chosen = [b if refit else a for a, b, refit in zip(never, always, refits, strict=True)]
+    matches = sum(c == min(a, b) for a, b, c in zip(never, always, chosen, strict=True))
+    means = _mean(never), _mean(always), _mean(chosen), _mean(gains)
+    counts = sum(refits), sum(g > 0 for g in gains), sum(g < 0 for g in gains), matches
+    rule = _mean(t.improvement for t in trials), refit_threshold(n=n, **procedure.sizes)
+    return [bounds, RefitRow(problem, n, n_val, *means, *rule, *counts)]
+
+
+def _vary_gamma(n: int, n_val: int, draws: int, seed: int) -> list[object]:
+    lab = PROBLEMS["regression"]()
+    source, family = lab._distribution, lab._family
+    procedure = Procedure(lab, n, n_val, DEFAULT_DELTA, DEFAULT_GAMMA)
+    tolerances = [inner_tolerance(gamma=gamma, **procedure.sizes) for gamma in GAMMAS]
+    exact, baseline, work = [], 0, [0] * len(GAMMAS)
+    added: list[list[Fraction]] = [[] for _ in GAMMAS]
+    for i in range(draws):
+        train, validation = source.draw(procedure.split, seed, n, n_val, i)
+        held_out, solver = family.risk_on(validation), Solver(Moments(source.data, train), False)
+        exact.append(procedure.excess_risk(min(family.fit(train), key=held_out)))
+        baseline += sum(solver.descend(radius, BASELINE_TOLERANCE).gradients for radius in RADII)
+        for k, tolerance in enumerate(tolerances):
+            runs = [solver.descend(radius, tolerance) for radius in RADII]
+            work[k] += sum(run.gradients for run in runs)
+            best = min((run.model for run in runs), key=held_out)
+            added[k].append(procedure.excess_risk(best) - exact[-1])
+    return [
+        WorkRow(n, n_val, gamma, rho, spent / draws, baseline / spent, _mean(exact), _mean(risks))
+        for gamma, rho, spent, risks in zip(GAMMAS, tolerances, work, added, strict=True)
+    ]
+
+
+def _run(task: tuple[str | None, int, int, int, int]) -> list[object]:
+    problem, *numbers = task
+    return _vary_gamma(*numbers) if problem is None else _compare(problem, *numbers)
+
+
+def _concordance(rows: Sequence[BoundsRow]) -> dict[str, tuple[int, int]]:
+    def order(a: float, b: float) -> int:
+        return sign(Fraction(a - b))
+
+    pairs = list(combinations(rows, 2))
+    return {
+        name: (
+            sum(
+                order(a.bounds[name], b.bounds[name])
+                == order(a.excess_risks[name].value, b.excess_risks[name].value)
+                for a, b in pairs
+            ),
+            len(pairs),
+        )
+        for name in rows[0].bounds
+    }
+
+
+def run_experiments(
+    *,
+    seed: int = 0,
+    draws: int = DEFAULT_DRAWS,
+    sizes: Sequence[int] = DEFAULT_SIZES,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
+) -> Experiments:
+    """Compare bounds with true risks, Heuristic 1 with fixed rules, and work with added risk.
+
+    Each setting gets ``draws`` samples of n points, for each n in ``sizes``. A setting's result
+    depends on the seed and the number of draws alone.
+    """
+    seed = whole_number(seed, "seed", least=0)
+    draws = whole_number(draws, "draws", least=2, most=MAX_SAMPLES)
+    items = as_list(sizes, "sizes")
+    ns = sorted({whole_number(n, "a size", least=10, most=MAX_SAMPLE_SIZE) for n in items})
+    if not ns:
+        raise InputError("sizes is empty; give at least one sample size")
+    settings = [*product(PROBLEMS, ns, SHARES), *((None, n, WORK_SHARE) for n in ns)]
+    tasks = [(problem, n, round(n * share), draws, seed) for problem, n, share in settings]
+    rows: list[object] = []
+    for done, answer in enumerate(ordered_map(_run, tasks, executor), 1):
+        rows += answer
+        if progress:
+            progress(done, len(tasks))
+    bounds = tuple(row for row in rows if isinstance(row, BoundsRow))
+    return Experiments(
+        seed,
+        draws,
+        DEFAULT_DELTA,
+        bounds,
+        {name: _concordance([row for row in bounds if row.problem == name]) for name in PROBLEMS},
+        tuple(row for row in rows if isinstance(row, RefitRow)),
+        tuple(row for row in rows if isinstance(row, WorkRow)),
+    )

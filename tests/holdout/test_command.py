@@ -1,0 +1,86 @@
+"""``exactpath holdout`` and its studies, as users run them."""
+
+from fractions import Fraction
+
+import pytest
+
+from exactpath import holdout
+from exactpath.cli.holdout import checks
+from tests.support import run, run_json
+
+X = [[1, 0], [2, 1], [3, 1], [4, 0], [5, 2], [6, 1], [7, 3], [8, 0]]
+Y = [2, 3, 6, 9, 7, 11, 10, 17]
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "table.csv"
+    lines = [f"{a},{b},{y}\n" for (a, b), y in zip(X, Y, strict=True)]
+    path.write_text("dose,age,y\n" + "".join(lines))
+    return path
+
+
+def test_json_is_the_librarys_result(table):
+    found = run_json("holdout", table, "--radii", "1,2,4", "--intercept", "--seed", 3)
+    chosen = holdout.select(X, Y, [1, 2, 4], intercept=True, seed=3)
+    assert tuple(map(Fraction, found["coef"])) == chosen.coef
+    assert Fraction(found["improvement"]) == chosen.improvement
+    assert (found["refit"], found["names"]) == (chosen.refit, ["dose", "age"])
+    for name, bound in chosen.bounds.items():
+        assert Fraction(found["bounds"][name]["total"]["upper"]) == bound.total.upper
+
+
+def test_the_report_gives_the_model_each_term_and_the_caveats(table):
+    text = run("holdout", table).stdout
+    for part in ("dose", "do not refit", "estimation, 2 Delta", "Theorem 2 repaired"):
+        assert part in text
+    assert "not a valid bound" in text and "A vacuous bound says nothing" in text
+
+
+def test_gamma_asks_for_approximate_fits(table):
+    found = run_json("holdout", table, "--radii", "1,4", "--gamma", "1e-6")
+    assert 0 < max(map(Fraction, found["suboptimalities"])) <= Fraction(found["tolerance"])
+    assert "Theorem 3" in run("holdout", table, "--approximate", "--exact").stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--delta", "1"], "delta must lie strictly between 0 and 1"),
+        (["--validation", "0.01"], "validation split is empty"),
+        (["--radii", ""], "--radii"),
+        (["--loss-bound", "1"], "above the stated loss bound"),
+        (["--gamma", "0"], "gamma must be positive"),
+    ],
+)
+def test_bad_flags_are_named(table, flags, message):
+    result = run("holdout", table, *flags, status=2)
+    assert message in result.stderr and not result.stdout
+
+
+def test_the_laboratory_enumerates_few_samples_and_draws_from_many(table):
+    start = "holdout", "laboratory", table, "--radii", "1,2"
+    few = run_json(*start, "--n", 2, "--n-val", 1)["failures"]["theorem_1"]
+    assert (few["method"], few["samples"], few["verdict"]) == ("enumerated", 64, "vacuous")
+    text = run(*start, "--n", 9000, "--n-val", 3000, "--draws", 5, status=4).stdout
+    assert "Estimated from 5 draws" in text and "undecided" in text
+    assert "needs --radii, --n and --n-val" in run(*start, status=2).stderr
+
+
+def test_the_control_fails_without_failing_the_command(monkeypatch):
+    monkeypatch.setattr(checks, "laboratory_cases", lambda: holdout.laboratory_cases()[-1:])
+    assert "a control, which should fail" in run("holdout", "laboratory").stdout
+    (record,) = run_json("holdout", "laboratory")["cases"]
+    assert record["failures"]["theorem_1"]["verdict"] == "fails"
+
+
+def test_the_counterexample():
+    assert "~0.473316" in run("holdout", "counterexample").stdout
+    assert run_json("holdout", "counterexample", "--n", 20, "--n-val", 10)["refuted"] is False
+
+
+def test_the_experiments():
+    start = "holdout", "experiments", "--draws", 2, "--sizes"
+    assert run(*start, 50).stdout.startswith("Sampled, not proved")
+    assert [row["gamma"] for row in run_json(*start, 50)["work"]][-2:] == ["1/10", "1"]
+    assert "whole numbers" in run(*start, "50.5", status=2).stderr
