@@ -3,10 +3,99 @@
 The canonical objective is ``|y - X b|^2 / 2 + lambda1 |b|_1 + (lambda2 / 2) |b|^2``.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from exactpath.arithmetic.interval import Interval
 from exactpath.arithmetic.rationals import exact_text
 from exactpath.data.arrays import decimals
 from exactpath.data.instance import Instance
 from exactpath.errors import InputError, LimitError
+from exactpath.lasso.path import Path, lasso_path, stream_path
+from exactpath.lasso.point import solve
+from exactpath.lasso.position import Position, general_position
+from exactpath.lasso.segment import Event, Segment
+from exactpath.lasso.solution import Solution
+from exactpath.lasso.worst_case import extend_worst_case, mairal_yu
+
+if TYPE_CHECKING:
+    from exactpath import gj, holdout, logistic, testing
+    from exactpath.certificates import certify
+    from exactpath.data import kernels
+    from exactpath.data.tables import read_table
+    from exactpath.learning import bounds
+    from exactpath.learning.lower_bound import LowerBound, shatter
+    from exactpath.learning.search import search_shattering
+    from exactpath.learning.shattered import check_shattering
+    from exactpath.learning.tuning import Tuning, tune
+    from exactpath.regions import RegionMap, region_map
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Event",
+    "InputError",
+    "Instance",
+    "Interval",
+    "LimitError",
+    "LowerBound",
+    "Path",
+    "Position",
+    "RegionMap",
+    "Segment",
+    "Solution",
+    "Tuning",
+    "bounds",
+    "certify",
+    "check_shattering",
+    "decimals",
+    "exact_text",
+    "extend_worst_case",
+    "general_position",
+    "gj",
+    "holdout",
+    "kernels",
+    "lasso_path",
+    "logistic",
+    "mairal_yu",
+    "read_table",
+    "region_map",
+    "search_shattering",
+    "shatter",
+    "solve",
+    "stream_path",
+    "testing",
+    "tune",
+]
+
+# What loads on first use: each name with its module, which it is or in which it stands.
+_LAZY = {
+    "LowerBound": "learning.lower_bound",
+    "RegionMap": "regions",
+    "Tuning": "learning.tuning",
+    "bounds": "learning.bounds",
+    "certify": "certificates",
+    "check_shattering": "learning.shattered",
+    "gj": "gj",
+    "holdout": "holdout",
+    "kernels": "data.kernels",
+    "logistic": "logistic",
+    "read_table": "data.tables",
+    "region_map": "regions",
+    "search_shattering": "learning.search",
+    "shatter": "learning.lower_bound",
+    "testing": "testing",
+    "tune": "learning.tuning",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'exactpath' has no attribute {name!r}")
+        module = importlib.import_module(f"exactpath.{_LAZY[name]}")
+        return module if module.__name__.endswith(f".{name}") else getattr(module, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Point solutions, paths, ties and the worst case."""
