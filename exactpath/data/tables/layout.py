@@ -46,9 +46,9 @@ class _Evidence:
     def __init__(self, sheet: Sheet, head: list[Row]) -> None:
         rows = [row.cells for row in head if not _COMMENT.match(row.cells[0])] or [head[0].cells]
         numeric = [cells for cells in rows if any(map(is_number, cells))] or rows
-        votes: Counter[int] = Counter()  # by numbers, so that a year in a title counts for little
+        votes: Counter[int] = Counter()  # a lone number, such as a title's year, counts half
         for cells in numeric[-_EVIDENCE_ROWS:]:
-            votes[len(cells)] += sum(map(is_number, cells))
+            votes[len(cells)] += min(2, sum(map(is_number, cells)))
         self.width = votes.most_common(1)[0][0]
         self.rows = [cells for cells in numeric if len(cells) == self.width][-_EVIDENCE_ROWS:]
         self.columns = list(zip(*self.rows, strict=True))
@@ -67,8 +67,10 @@ class _Evidence:
         return self.in_numeric(names)[not names[0] and 0 in self.numeric :]
 
     def is_data(self, cells: list[str]) -> bool:
+        if len(cells) < self.width or is_comment(cells, self.width):
+            return False
         found = self.in_numeric(cells)
-        return len(cells) >= self.width and sum(map(is_number, found)) * 2 > len(found)
+        return sum(map(is_number, found)) * 2 > len(found)
 
     def has_row_names(self, at: int) -> bool:
         """Return whether the first column, below row ``at``, labels the rows."""

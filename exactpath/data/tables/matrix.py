@@ -87,7 +87,8 @@ def read_numbers(
     """
     form = as_format(header, skip_rows, delimiter, decimal, encoding, sheet)
     grid = read_grid(open_sheet(source, form, printed=True), form)
-    columns, row_names = grid.filled(), None
+    filled, row_names = grid.filled(), None
+    columns = range(filled[0], filled[-1] + 1)  # an empty column in between is a missing entry
     first = grid.cells(columns[0])
     if len(columns) > 1 and (grid.index_columns() or all(map(is_word, first))):
         columns = columns[1:]
