@@ -1,5 +1,6 @@
 """A non-negative algebraic number: how the ends of arcs leave the package."""
 
+import math
 from fractions import Fraction
 from functools import cached_property, total_ordering
 from typing import Any
@@ -22,7 +23,7 @@ _X, _ONE = fmpz_poly([0, 1]), fmpz_poly([1])
 class Algebraic:
     """An exact number, ``numerator(root) / denominator(root)``.
 
-    It compares exactly with others of its kind, with integers and with Fractions.
+    It compares exactly with others of its kind, integers, Fractions and floats.
 
     >>> x = Algebraic(positive_roots(fmpz_poly([-2, 0, 1]))[0], fmpz_poly([1, 1]))
     >>> x, x.polynomial, x.rational, 2 < x < 3
@@ -104,7 +105,7 @@ class Algebraic:
         return float(self._enclosure(18).midpoint)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, (int, Fraction)):
+        if isinstance(other, (int, float, Fraction)):
             return self.rational == other
         if not isinstance(other, Algebraic):
             return NotImplemented
@@ -113,9 +114,11 @@ class Algebraic:
     def __hash__(self) -> int:
         return hash(self._root if self.rational is None else self.rational)
 
-    def __lt__(self, other: "Algebraic | Fraction | int") -> bool:
-        if not isinstance(other, (Algebraic, Fraction, int)):
+    def __lt__(self, other: "Algebraic | Fraction | float") -> bool:
+        if not isinstance(other, (Algebraic, Fraction, int, float)):
             return NotImplemented
+        if isinstance(other, float) and not math.isfinite(other):
+            return other > 0
         digits = 6
         while True:
             ours = self._enclosure(digits)

@@ -122,7 +122,7 @@ def map_of(
     start, end = (None if x is None else Root.of(to_fmpq(x) / units.unit2) for x in lambda2)
     budget = _Budget(units, max_pieces, max_seconds, progress)
     steps = tuple(sweep(problem, Box(bottom, top, start, end), budget.spend))
-    topology = Topology(steps)
+    topology = Topology(problem, steps)
     pieces = tuple(
         Piece(pattern, tuple(Component(pattern, tuple(run), units) for run in runs), formulas)
         for pattern, runs in sorted(topology.components.items())

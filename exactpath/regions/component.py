@@ -17,10 +17,7 @@ from exactpath.regions.units import Units
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Component(Displayed):
-    """A connected part of a piece. It meets each lambda2 in one interval of lambda1.
-
-    Parts that share a stretch of their outlines are one; those that touch at a point are two.
-    """
+    """A connected part of a piece's interior. It meets each lambda2 in one interval of lambda1."""
 
     pattern: Pattern
     _trapezoids: tuple[Trapezoid, ...]

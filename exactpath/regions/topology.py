@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactpath.arithmetic.roots import Root
-from exactpath.regions.cell import Pattern
+from exactpath.lasso.problem import Problem
+from exactpath.regions.cell import Pattern, cell_of
 from exactpath.regions.curve import Curve
 from exactpath.regions.sweep import Link, Splice, Step
 
@@ -49,7 +50,8 @@ class Trapezoid(NamedTuple):
 class Topology:
     """The arcs and walls of a sweep, and each pattern's components as runs of trapezoids."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, problem: Problem, steps: Sequence[Step]) -> None:
+        self._problem = problem
         self.spans = _spans(link for s in steps for part in s.splices for link in part.inserted)
         self.walls: list[Wall] = []
         # A pattern meets a line of constant t in one interval. So a new trapezoid either shares
@@ -70,9 +72,17 @@ class Topology:
                     self.walls.append(wall)
         for trapezoid in new:
             components = self.components.setdefault(trapezoid.pattern, [])
-            if trapezoid.pattern not in continued:
+            if trapezoid.pattern not in continued or self._is_cut(trapezoid, at):
                 components.append([])
             components[-1].append(trapezoid)
+
+    def _is_cut(self, trapezoid: Trapezoid, at: Root) -> bool:
+        """Return whether a coefficient touches zero all along the trapezoid's first side."""
+        if any(link.curve and link.start != at for link in (trapezoid.upper, trapezoid.lower)):
+            return False  # that coefficient's guards would have ended both links
+        cell = cell_of(self._problem, trapezoid.pattern)
+        active = (c for c in cell.conditions if not c.becomes)
+        return any(at.is_root_of(c.offset) and at.is_root_of(c.slope) for c in active)
 
 
 def _spans(links: Iterable[Link]) -> list[Span]:

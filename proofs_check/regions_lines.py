@@ -1,0 +1,42 @@
+"""Which patterns face each other across a line of constant lambda2."""
+
+from collections.abc import Iterator, Sequence
+
+from proofs_check.errors import Rejected
+from proofs_check.polynomials import combination, product
+from proofs_check.regions_edges import Curve, Edge, Pattern
+from proofs_check.roots import Root
+
+
+def facing(old: Sequence[Edge], new: Sequence[Edge], at: Root) -> Iterator[tuple[Pattern, Pattern]]:
+    """Yield the two patterns beside each stretch of positive length of the line.
+
+    The two runs of edges start on the same curve, and end on the same curve.
+    """
+    left, right = ([(e.above, e.curve) for e in run[:0:-1] if e.above] for run in (old, new))
+    upper = old[0].curve
+    while left and right:
+        (before, left_floor), (after, right_floor) = left[-1], right[-1]
+        order = _compare(left_floor, right_floor, at)
+        lower = left_floor if order >= 0 else right_floor
+        if _compare(upper, lower, at):
+            yield before, after
+        upper = lower
+        if order >= 0:
+            left.pop()
+        if order <= 0:
+            right.pop()
+
+
+def _compare(first: Curve | None, second: Curve | None, at: Root) -> int:
+    """Rule COMPARE: return the sign of one height minus another; None is infinity.
+
+    The curves are bounded and in lowest terms, so their denominators are still positive here.
+    """
+    if first is None or second is None or first is second:
+        return (first is None) - (second is None)
+    one, other = (product(a.numerator, b.denominator) for a, b in ((first, second), (second, first)))
+    sign = at.sign_of(combination(1, one, -1, other))
+    if sign is None:
+        raise Rejected("COMPARE", "two curves meet at a breakpoint whose polynomial is reducible")
+    return sign
