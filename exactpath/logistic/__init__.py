@@ -1,0 +1,1 @@
+"""Regularised logistic regression: proven enclosures, and the paper's approximate paths."""
