@@ -1,0 +1,64 @@
+"""``exactpath corpus``: hard cases with exact answers, for test suites in any language."""
+
+from collections import Counter
+from typing import Any
+
+import click
+
+from exactpath.cli.options import OUTPUT_FILE, json_option, lambda2_option, seed_option
+from exactpath.cli.output import progress_bar
+from exactpath.notation.numbers import counted
+from exactpath.notation.terminal import table_text
+from exactpath.testing.designs import KINDS, MAX_SIZE
+from exactpath.testing.export import MAX_CASES, corpus, corpus_text, write_corpus
+
+_SIZE = click.IntRange(1, MAX_SIZE)
+
+
+@click.command("corpus")
+@click.option("--output", type=OUTPUT_FILE, help="The JSON file to write.")
+@click.option(
+    "--count",
+    type=click.IntRange(1, MAX_CASES),
+    default=120,
+    show_default=True,
+    help="The number of cases; the kinds take turns.",
+)
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(KINDS),
+    multiple=True,
+    help="A kind of input; may be repeated.  [default: all]",
+)
+@click.option("--min-rows", type=_SIZE, default=1, show_default=True, help="The fewest rows.")
+@click.option("--max-rows", type=_SIZE, default=6, show_default=True, help="The most rows.")
+@click.option(
+    "--min-features", type=_SIZE, default=1, show_default=True, help="The fewest features."
+)
+@click.option("--max-features", type=_SIZE, default=4, show_default=True, help="The most features.")
+@lambda2_option
+@seed_option
+@json_option
+def command(output: str | None, as_json: bool, **choices: Any) -> None:
+    """Export a seeded corpus of hard cases with exact answers.
+
+    Every input is a double, and the objective is the canonical one. --output writes the corpus
+    to a file, and --json prints it.
+    """
+    with progress_bar("cases") as progress:
+        data = corpus(**choices, progress=progress)
+    if output is not None:
+        write_corpus(data, output)
+    if as_json:
+        click.echo(corpus_text(data), nl=False)
+        return
+    cases = data["cases"]
+    many = Counter(case["kind"] for case in cases if not case["unique"])
+    kinds = Counter(case["kind"] for case in cases)
+    rows = [[kind, f"{count:,}", f"{many[kind]:,}"] for kind, count in kinds.items()]
+    click.echo(table_text(["kind", "cases", "with many solutions"], rows, "<"))
+    if output is None:
+        click.echo("\nNothing was written: give --output FILE, or --json to print the cases.")
+    else:
+        click.echo(f"\nWrote {counted(len(cases), 'case')} to {output}.")

@@ -1,0 +1,69 @@
+"""Penalties placed at, beside and between the knots of a path."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from exactpath.arithmetic.rationals import ZERO, simplest_between
+from exactpath.arithmetic.reading import shown
+from exactpath.errors import InputError
+from exactpath.testing.designs import Choose
+
+PLACES = ("between", "at", "beside")
+
+_OFFSET_BITS = (10, 30, 50)
+
+
+def as_places(places: str | Sequence[str]) -> tuple[str, ...]:
+    """Validate a caller's place or places."""
+    names = (places,) if isinstance(places, str) else tuple(places)
+    if not names or any(name not in PLACES for name in names):
+        raise InputError(f"places must be among {', '.join(PLACES)}, not {shown(places)}")
+    return names
+
+
+def is_double(value: Fraction) -> bool:
+    """Return whether a double holds the value exactly."""
+    try:
+        return float(value) == value
+    except OverflowError:
+        return False
+
+
+def nearest_double(value: Fraction, name: str) -> Fraction:
+    """Return the value rounded to a double."""
+    try:
+        return Fraction(float(value))
+    except OverflowError:
+        raise InputError(f"{name} is too large for a double; scale it down") from None
+
+
+def _dyadic_between(low: Fraction, high: Fraction | None) -> Fraction:
+    step = Fraction(1)
+    while high is not None and (low // step + 1) * step >= high:
+        step /= 2
+    return (low // step + 1) * step
+
+
+def place_penalty(knots: Sequence[Fraction], place: str, choose: Choose, floats: bool) -> Fraction:
+    """Return a positive lambda1; 1 if the path has no knot. The knots descend.
+
+    With ``floats`` it is a double: "at" picks a knot that is one, or else rounds a knot.
+
+    >>> [place_penalty([Fraction(1)], place, min, True) for place in PLACES]
+    [Fraction(1, 2), Fraction(1, 1), Fraction(1023, 1024)]
+    """
+    if not knots:
+        return Fraction(1)
+    if place == "between":
+        ends = [ZERO, *reversed(knots)]
+        k = choose(0, len(knots))  # the last segment comes first: most features are active there
+        high = ends[k + 1] if k < len(knots) else None
+        value = (_dyadic_between if floats else simplest_between)(ends[k], high)
+    else:
+        if floats and place == "at":
+            knots = [knot for knot in knots if is_double(knot)] or knots
+        value = knots[choose(0, len(knots) - 1)]
+        if place == "beside":
+            value += (2 * choose(0, 1) - 1) * value / 2 ** _OFFSET_BITS[choose(0, 2)]
+    return (nearest_double(value, "lambda1") or Fraction(math.ulp(0))) if floats else value

@@ -1,0 +1,219 @@
+"""The audit of a vector, against direct formulas and real solvers."""
+
+import subprocess
+import sys
+from fractions import Fraction as F
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.linear_model import enet_path
+
+import exactpath as ep
+from exactpath import testing
+from exactpath.testing import audit
+from tests.support import load_cases
+
+EYE, ONES = [[1, 0], [0, 1]], [1, 1]
+X3, Y3 = [[1, 2, 0], [3, -1, 1], [0, 1, 4], [2, 2, -1]], [3, 1, -2, 7]
+MODELS = [
+    {"convention": "paper"},
+    {"convention": "zou-hastie", "weights": [2, 0, "1/3"]},
+    {"intercept": True, "convention": "mean"},
+    {"intercept": True, "standardize": True, "weights": [1, 2, 3]},
+    {"standardize": True},
+]
+
+
+def dot(u, v):
+    return sum(a * b for a, b in zip(u, v, strict=True))
+
+
+def objective(X, y, coef, lambda1, lambda2=0):
+    squares = sum((target - dot(row, coef)) ** 2 for row, target in zip(X, y, strict=True))
+    return F(squares) / 2 + lambda1 * sum(map(abs, coef)) + F(lambda2) * dot(coef, coef) / 2
+
+
+def test_the_measures_of_a_known_failure():
+    result = audit(EYE, ONES, ["1.9", "0.9"], "0.1")
+    assert not result
+    assert (result.objective_gap, result.squared_distance) == (F(1, 2), 1)
+    assert result.nearest == (F(9, 10), F(9, 10))
+    assert result.violation == testing.Violation(0, F(-9, 10), F(1, 10), F(1, 10), F(1), F(1))
+
+
+def test_false_and_missed_features():
+    result = audit(EYE, [3, 1], [0, 1], 2)
+    assert (result.false_features, result.missed_features) == ((1,), (0,))
+    assert audit([[1, 0]], [3], [1, 5], 2).false_features == (1,)  # a zero column
+    assert audit(EYE, [3, 1], [1, 1e-15], 2).false_features == ()
+
+
+def test_a_feature_that_some_solution_can_do_with_or_without_is_neither():
+    result = audit([[1, 1, 0], [0, 0, 1]], [3, 3], [0, 5, 0], 1)
+    assert (result.false_features, result.missed_features) == ((), (2,))
+    assert result.nearest == (0, 2, 2)
+
+
+@settings(max_examples=60)
+@given(testing.cases(max_features=4), st.data(), st.sampled_from([0, 0, 1]))
+def test_gap_and_distance_for_any_vector(case, data, lambda2):
+    X, y, lambda1 = case.X, case.y, case.lambda1
+    coef = data.draw(st.tuples(*[st.integers(-3, 3)] * len(X[0])))
+    result = audit(X, y, coef, lambda1, lambda2, tolerance=0)
+    best = objective(X, y, result.solution.coef, lambda1, lambda2)
+    assert result.objective_gap == objective(X, y, coef, lambda1, lambda2) - best
+    assert objective(X, y, result.nearest, lambda1, lambda2) == best
+    assert result.passed == (result.objective_gap == 0) == (result.squared_distance == 0)
+    assert result.passed == (result.violation is None)
+
+
+@pytest.mark.parametrize("coef", list(product([-3, 0, 1, 4], [-1, 2], [-4, 3], [0, 5])))
+def test_the_nearest_solution_is_the_projection(coef):
+    # The solutions are the convex hull of these vertices: the third column is the mean of the
+    # first two, and the fourth is minus the first.
+    X, vertices = (
+        [[2, 0, 1, -2], [0, 2, 1, 0]],
+        [(2, 1, 0, 0), (0, 1, 0, -2), (1, 0, 2, 0), (0, 0, 2, -1)],
+    )
+    result = audit(X, [5, 3], coef, 2)
+    assert objective(X, [5, 3], result.nearest, 2) == objective(X, [5, 3], vertices[0], 2)
+    away = [c - n for c, n in zip(coef, result.nearest, strict=True)]
+    assert all(dot(away, vertex) <= dot(away, result.nearest) for vertex in vertices)
+    assert result.squared_distance == dot(away, away)
+
+
+def test_every_solution_of_many_passes():
+    X = [[1, 1, -1], [2, 2, -2]]
+    for coef in ([2, 0, 0], [0, 0, -2], [1, "1/2", "-1/2"]):
+        assert audit(X, [3, 4], coef, 1, tolerance=0)
+    assert not audit(X, [3, 4], [3, -1, 0], 1)  # the same fit, at a higher price
+    assert audit(X, [1, 2], [3, -2, 0], 0, tolerance=0)
+    shifted = audit([[0, 5], [2, 7]], [0, 4], [1, "1/2"], 1, intercept=True, intercept_value="-9/2")
+    assert shifted.squared_distance == 0 and not shifted.solution.unique and shifted
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("lambda2", [0, "1/2"])
+def test_every_model_accepts_its_own_solution_only(model, lambda2):
+    exact = ep.solve(X3, Y3, "1/3", lambda2, **model)
+    constant = {"intercept_value": exact.intercept} if model.get("intercept") else {}
+    right = audit(X3, Y3, exact.coef, "1/3", lambda2, tolerance=0, **model, **constant)
+    assert right and right.objective_gap == 0
+    assert not audit(X3, Y3, ep.solve(X3, Y3, "1/3", lambda2).coef, "1/3", lambda2, **model)
+
+
+def test_a_wrong_intercept_is_found():
+    exact = ep.solve(X3, Y3, 1, intercept=True)
+    result = audit(X3, Y3, exact.coef, 1, intercept=True, intercept_value=exact.intercept + 1)
+    assert (result.passed, result.objective_gap, result.violation.feature) == (False, 2, None)
+
+
+@pytest.mark.parametrize("scale_X", [F(1, 10**200), 1, 10**200])
+@pytest.mark.parametrize("scale_y", [F(1, 10**90), 10**90])
+def test_the_verdict_does_not_depend_on_scale(scale_X, scale_y):
+    X, y = [[x * scale_X for x in row] for row in X3], [v * scale_y for v in Y3]
+    coef = ep.solve(X, y, scale_X * scale_y).coef
+    for error, passed in ((F(1, 10**8), True), (F(1, 10**4), False)):
+        assert audit(X, y, [b * (1 + error) for b in coef], scale_X * scale_y).passed == passed
+
+
+def test_a_huge_error_does_not_excuse_itself():
+    assert not audit([[1, 1]], [1], [1e300, -1e300], 0)
+
+
+def test_stalling_in_a_narrow_valley_is_found_by_the_gap():
+    X, y = [[1, 1], [0, 1e-8]], [1, 1]
+    result = audit(X, y, [1, 0], 0)
+    assert result.violation.amount < 1e-7 and not result
+
+
+@pytest.mark.parametrize(
+    ("coef", "message"),
+    [
+        ([np.nan, 0], "coef[0]: nan is not finite"),
+        (np.array([0, -np.inf]), "coef[1]: -inf is not finite"),
+        ([0], "coef has 1 entry for 2 features"),
+        (np.eye(2), "it must be a vector"),
+        (None, "must be a sequence"),
+        (np.float64(1), "must be a sequence"),
+        ([1j, 0], "not a rational number"),
+        (([1, 2], 0), "not a rational number"),
+    ],
+)
+def test_a_malformed_answer_is_a_finding(coef, message):
+    result = audit(EYE, ONES, coef, 1)
+    assert not result and message in result.malformed
+    assert message in result.explain() and result.objective_gap is None
+
+
+@pytest.mark.parametrize("keywords", [{"tolerance": 1}, {"lambda2": -1}, {"intercept_value": 1}])
+def test_a_bad_problem_is_an_error(keywords):
+    with pytest.raises(ep.InputError):
+        audit(EYE, ONES, ONES, 1, **keywords)
+
+
+def test_no_false_alarm_on_2000_well_conditioned_cases():
+    generator, checked = np.random.default_rng(0), 0
+    while checked < 2000:
+        n_features = generator.integers(1, 5)
+        shape = generator.integers(n_features, 7), n_features + 1
+        data = generator.normal(size=shape) if checked % 2 else generator.integers(-3, 4, shape)
+        X = np.asfortranarray(data[:, 1:] * 10.0 ** generator.integers(-6, 7))
+        y = data[:, 0] * 10.0 ** generator.integers(-6, 7)
+        lambda1 = abs(X.T @ y).max() * generator.choice([0.01, 0.3, 0.9, 1])
+        if not lambda1 or np.linalg.cond(X) > 30:
+            continue
+        settings = {"l1_ratio": 1, "tol": 1e-12, "max_iter": 10**5, "precompute": False}
+        coef = enet_path(X, y, alphas=[lambda1 / len(y)], check_input=False, **settings)[1][:, 0]
+        result = audit(X, y, coef, lambda1)
+        assert result and not result.false_features + result.missed_features, result.explain()
+        testing.assert_optimal(X, y, np.array(result.solution.coef, float), lambda1)
+        checked += 1
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_rounding_is_no_bug_on_hard_cases_either(dtype):
+    inputs = [(c["X"], c["y"], c["lambda1"], 0) for c in testing.corpus(60, seed=2)["cases"]]
+    for case in load_cases("lasso")["cases"]:
+        inputs += [(case["X"], case["y"], c["lambda1"], c["lambda2"]) for c in case["checks"]]
+    for X, y, lambda1, lambda2 in inputs:
+        coef = np.array(ep.solve(X, y, lambda1, lambda2).coef, dtype)
+        testing.assert_optimal(X, y, coef, lambda1, lambda2)
+
+
+def test_a_failed_assertion_shows_the_input_the_answer_and_the_cause():
+    with pytest.raises(AssertionError) as failure:
+        testing.assert_optimal(EYE, ONES, [1.875, 0.875], 0.125)
+    for part in (
+        "X = [[1, 0], [0, 1]]",
+        "lambda1 = 0.125",
+        "exact: [0.875, 0.875]",
+        "the correlation of feature 0 is -0.875 but must be 0.125",
+        "tie at lambda1 = 1, between feature 0, feature 1",
+    ):
+        assert part in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("model", "factor", "hint"),
+    [
+        ({"convention": "mean"}, 1, "passes with convention='mean'"),
+        ({"intercept": True}, 1, "passes with intercept=True"),
+        ({}, F(10005, 10000), "passes with tolerance=0.001"),
+    ],
+)
+def test_hints_name_a_keyword_that_mends_the_audit(model, factor, hint):
+    coef = [b * factor for b in ep.solve(X3, Y3, 1, **model).coef]
+    assert hint in audit(X3, Y3, coef, 1).explain()
+
+
+def test_auditing_loads_neither_hypothesis_nor_a_peer():
+    code = (
+        "import sys, exactpath.cli.audit, exactpath.cli.corpus; from exactpath import testing\n"
+        "testing.audit([[1]], [2], [0], 1).explain(); testing.corpus(12)\n"
+        "print({'hypothesis', 'sklearn', 'celer', 'skglm'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,0 +1,129 @@
+"""``exactpath audit`` on files as other languages write them."""
+
+import pytest
+
+from tests.support import run, run_json
+
+TABLE = "a,b,y\n1,0,4\n0,1,2\n"
+CENTRED = "a,b,y\n2,1,8\n0,-1,0\n1,2,2\n-3,-2,-6\n"
+# From glmnet 4.1-6 on CENTRED, with alpha = 0.5, lambda = c(2, 0.1) and thresh = 1e-20.
+GLMNET = """\
+"","s0","s1"
+"(Intercept)",1,1
+"a",1.62840330640905,2.72477807167414
+"b",0.115950967964395,-0.290252767398477
+"""
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(coef, table=TABLE, lambdas=None):
+        for name, text in (("table.csv", table), ("coef.txt", coef), ("lambdas.txt", lambdas)):
+            (tmp_path / name).write_text(text or "")
+        listed = ["--lambda1s", tmp_path / "lambdas.txt"] if lambdas else []
+        return "audit", tmp_path / "table.csv", "--coef", tmp_path / "coef.txt", *listed
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "coef",
+    [
+        "3\n1\n",
+        "3.0\t1.0\n",
+        "   3.0000000e+00\r\n   1.0000000e+00\r\n",
+        "[3.0, 1.0]",
+        "[1] 3 1\n",
+        '"","x"\n"1",3\n"2",1\n',
+        '"","s0"\n"(Intercept)",0\n"b",1\n"a",3\n',
+        '"","s0"\n"V1",3\n"V2",1\n',
+        "b,a\n1,3\n",
+    ],
+)
+def test_a_right_vector_passes_however_it_is_written(files, coef):
+    record = run_json(*files(coef), "--lambda1", 1)
+    assert (record["verdict"], record["coef"], record["objective_gap"]) == (
+        "passed",
+        ["3", "1"],
+        "0",
+    )
+
+
+def test_a_wrong_vector_is_rejected_with_its_cause(files):
+    text = run(*files("0\n1\n"), "--lambda1", 3, status=3).stdout
+    for part in ("Failed", "objective gap: 2 ", "false: b", "missed: a", "correlation of"):
+        assert part in text
+    assert "with --convention mean" in run(*files("3\n1\n"), "--lambda1", 0.5, status=3).stdout
+
+
+@pytest.mark.parametrize("coef", ["3\nNaN\n", "3\nNA\n", "3\n-Inf\n", "3\n", "0\n3\n1\n"])
+def test_a_malformed_vector_is_a_finding(files, coef):
+    assert run_json(*files(coef), "--lambda1", 1, status=3)["malformed"]
+    assert "malformed" in run(*files(coef), "--lambda1", 1, status=3).stdout
+
+
+@pytest.mark.parametrize(
+    ("coef", "status"),
+    [
+        ("3.667\n1.667\n", 4),
+        ("3.6667\n1.6667\n", 4),
+        ("3.666667\n1.666667\n", 0),
+        ("3.668\n1.667\n", 3),
+    ],
+)
+def test_too_few_digits_are_no_bug(files, coef, status):
+    text = run(*files(coef), "--lambda1", "1/3", status=status).stdout
+    assert ("digits that it has" in text) == (status == 4)
+
+
+def test_the_intercept_may_be_first_named_given_or_absent(files):
+    table, flags = "a,y\n0,1\n2,5\n", ["--lambda1", 2, "--intercept"]
+    assert "took the first" in run(*files("2\n1\n", table), *flags).stderr
+    assert run_json(*files("a,intercept\n1,2\n", table), *flags)["intercept_value"] == "2"
+    assert run_json(*files("1\n", table), *flags)["intercept_value"] is None
+    run(*files("1\n", table), *flags, "--intercept-value", 2)
+    assert "intercept is 1 away" in run(*files("3\n1\n", table), *flags, status=3).stdout
+
+
+@pytest.mark.parametrize("coef", ["0 2 4\n0 0 2\n", "0 0\n2 0\n4 2\n", "b,a\n0,0\n0,2\n2,4\n"])
+def test_a_path_by_rows_or_by_columns(files, coef):
+    record = run_json(*files(coef, lambdas="4\n2\n0\n"), "--path")
+    assert record["path"]["knots"] == ["4", "2"] and len(record["points"]) == 3
+
+
+def test_a_grid_that_is_no_path(files):
+    arguments = files("0 4\n0 2\n", lambdas="4\n0\n")
+    assert "square" in run(*arguments).stderr
+    assert run_json(*arguments, "--path", status=3)["path"]["missed_knots"] == ["2"]
+    assert "The first failure, at lambda1 = 2" in run(*arguments, "--path", status=3).stdout
+
+
+def test_a_file_from_glmnet(files):
+    arguments = *files(GLMNET, CENTRED, "2\n0.1\n"), "--glmnet", "--alpha", 0.5
+    assert run_json(*arguments)["passed"]
+    assert "without --no-standardize" in run(*arguments, "--no-standardize", status=3).stdout
+
+
+def test_the_format_of_the_coefficients_has_flags_of_its_own(files):
+    arguments = *files("3,5\n1,5\n"), "--lambda1", 0.5
+    assert run_json(*arguments, "--coef-decimal", "comma")["coef"] == ["7/2", "3/2"]
+
+
+@pytest.mark.parametrize(
+    ("coef", "flags", "message"),
+    [
+        ("3\n1\n", "", "give the solver's penalty"),
+        ("3\n1\n", "--lambda1 -1", "at least 0"),
+        ("3\n1\n", "--lambda1 1 --alpha 1", "need --glmnet"),
+        ("3\n1\n", "--lambda1 1 --glmnet --lambda2 1", "drop --lambda2"),
+        ("3\n1\n", "--lambda1 1 --path", "--lambda1s"),
+        ("3\n1\n", "--lambda1 1 --stop 1", "add --path"),
+        ("3\n1\n", "--lambda1 1 --intercept-value 1", "add --intercept"),
+        ("3 3\n1 1\n", "--lambda1 1", "2 x 2 matrix"),
+        ("(Intercept),a,b\n1,3,1\n", "--lambda1 1", "add --intercept"),
+        ("b,c\n1,3\n", "--lambda1 1", "same names"),
+        ("", "--lambda1 1", "coef.txt"),
+    ],
+)
+def test_bad_input_names_the_remedy(files, coef, flags, message):
+    assert message in run(*files(coef), *flags.split(), status=2).stderr

@@ -1,0 +1,106 @@
+"""The search for counterexamples, and the seeded search beneath it."""
+
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import assume
+from hypothesis import strategies as st
+
+import exactpath as ep
+from exactpath import testing
+from exactpath.testing.shrinking import search_failure
+from tests.kit import solvers
+
+
+def test_the_tie_failure_of_lars_path_is_found():
+    if testing.audit(np.eye(2), [1, 1], solvers.lars(np.eye(2), np.ones(2), 0.1), 0.1):
+        pytest.skip("this scikit-learn has mended the tie in lars_path")
+    found = testing.find_counterexample(solvers.lars, seed=0)
+    assert len(found.y) <= 3 and len(found.X[0]) <= 3
+    assert "tie" in found.explain() and found.audit.objective_gap > 0.001
+
+
+@pytest.mark.parametrize("solver", solvers.PLANTED)
+def test_a_planted_bug_is_found_and_its_regression_test_works(solver):
+    found = testing.find_counterexample(solver, max_examples=100)
+    assert len(found.y) <= 2 and len(found.X[0]) <= 2 and 1 <= found.tried <= 100
+    name = solver.__name__
+    scope = {name: solver}
+    exec(found.regression_test, scope)
+    with (
+        warnings.catch_warnings(action="ignore"),
+        pytest.raises(type(found.error) if found.error else AssertionError),
+    ):
+        scope[f"test_{name}_regression"]()
+    scope[name] = solvers.rounded
+    scope[f"test_{name}_regression"]()
+
+
+def test_a_right_solver_passes_even_if_it_overwrites_its_input(tmp_path, monkeypatch):
+    calls = []
+
+    def solver(X, y, lambda1):
+        calls.append((X.dtype, y.dtype, type(lambda1)))
+        coef = solvers.rounded(X, y, lambda1, 0.5)
+        X[:], y[:] = 7, 7
+        return coef
+
+    monkeypatch.chdir(tmp_path)
+    assert testing.assert_solver(solver, lambda2=0.5, max_examples=60) == len(calls) == 60
+    assert set(calls) == {(np.dtype(float), np.dtype(float), float)}
+    assert not list(tmp_path.iterdir())
+
+
+def test_exceptions_and_warnings_are_reported():
+    def solver(X, y, lambda1):
+        warnings.warn("giving up", stacklevel=1)
+        raise KeyError("pivot")
+
+    with pytest.raises(AssertionError) as failure:
+        testing.assert_solver(solver, min_rows=2, min_features=3)
+    for part in (
+        "after 1 input.",
+        "raised KeyError: 'pivot'",
+        "warned: giving up",
+        "0.0, 0.0, 0.0",
+    ):
+        assert part in str(failure.value)
+
+
+def test_the_seed_decides_the_inputs():
+    def inputs(seed):
+        seen = []
+        search_failure(testing.cases(), lambda c: not seen.append(c), seed=seed, max_examples=8)
+        return seen
+
+    assert inputs(1) == inputs(1) != inputs(2)
+
+
+def test_a_solver_that_fails_only_once_is_still_reported():
+    calls = []
+
+    def solver(X, y, lambda1):
+        calls.append(lambda1)
+        return None if len(calls) == 5 else solvers.rounded(X, y, lambda1)
+
+    assert testing.find_counterexample(solver).tried == 5
+
+
+def test_an_error_in_a_predicate_is_no_counterexample():
+    with pytest.raises(ZeroDivisionError):
+        search_failure(st.integers(0, 9), lambda n: 1 / n)
+
+
+def test_discarded_values_are_not_counted():
+    assert search_failure(st.integers(0, 9), lambda n: assume(n % 2)).tried == 5
+    with pytest.raises(ep.InputError, match="no input met"):
+        search_failure(st.integers(0, 9), lambda n: assume(False))
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"seed": -1}, {"kinds": "x"}, {"tolerance": 2}, {"max_examples": 0}]
+)
+def test_bad_arguments_are_errors_and_not_findings(keywords):
+    with pytest.raises(ep.InputError):
+        testing.find_counterexample(solvers.rounded, **keywords)
