@@ -1,0 +1,104 @@
+"""``exactpath tune`` and the folders and folds that it reads."""
+
+from fractions import Fraction as F
+
+import pytest
+
+import exactpath as ep
+from exactpath.data.folds import k_folds, leave_one_out
+from tests.support import run, run_json
+from tests.tuning.families import planted_family, write_folder, write_table
+
+INSTANCES = planted_family(0, 1, 6, 2) + planted_family(1, 1, 9, 3)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_folder(tmp_path, INSTANCES)
+
+
+@pytest.fixture
+def table(tmp_path):
+    return write_table(tmp_path / "table.csv", INSTANCES[1].X, INSTANCES[1].y)
+
+
+def test_a_folder_of_instances_that_differ_in_rows_and_features(folder):
+    best, found = ep.tune(INSTANCES), run_json("tune", folder, "--curve")
+    assert (F(found["lambda1"]), F(found["loss"])) == (best.lambda1, best.loss)
+    assert (found["status"], found["instances"]) == ("exact", ["0", "1"])
+    assert F(found["grid"]["loss"]) - best.loss == F(found["grid"]["excess"]) >= 0
+    assert [F(piece["a"]) for piece in found["curve"]] == [p.a for p in best.curve.pieces]
+    assert "alpha" not in found
+    text = run("tune", folder, "--curve").stdout
+    assert "Proved: the exact global minimum" in text
+    assert "100-point logarithmic grid loses" in text
+
+
+def test_subfolders_and_reordered_columns(tmp_path):
+    for name in ("fold10", "fold2"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "Training.csv").write_text("a,b,y\n1,0,5\n0,1,1\n")
+        (tmp_path / name / "validation.csv").write_text("y,b,a\n3,0,2\n")
+    (tmp_path / "notes.txt").write_text("not a table")
+    found = run_json("tune", tmp_path)
+    assert (found["instances"], found["lambda1"]) == (["fold2", "fold10"], "7/2")
+    assert "skipped" in run("tune", tmp_path).stderr
+
+
+def test_folds_and_kernels(table):
+    X, y = INSTANCES[1].X, INSTANCES[1].y
+    kernel = ep.kernels.polynomial(2)
+    lifted = [ep.kernels.instance(f.X, f.y, f.X_val, f.y_val, kernel) for f in k_folds(X, y)]
+    for flags, instances in [
+        ([], k_folds(X, y)),
+        (["--folds", 3, "--shuffle", 7], k_folds(X, y, 3, seed=7)),
+        (["--leave-one-out"], leave_one_out(X, y)),
+        (["--kernel", "polynomial"], lifted),
+    ]:
+        found = run_json("tune", table, "--intercept", *flags)
+        assert F(found["loss"]) == ep.tune(instances, intercept=True).loss
+
+
+def test_the_mean_convention_changes_the_optimum_and_gives_scikit_learn_terms(folder):
+    found = run_json("tune", folder, "--convention", "mean", "--lambda2", "1/100")
+    alpha, ratio = F(found["alpha"]), F(found["l1_ratio"])
+    assert (alpha * ratio, alpha * (1 - ratio)) == (F(found["lambda1"]), F(1, 100))
+    assert "l1_ratio" in run("tune", folder, "--convention", "mean").stdout
+    assert ep.tune(INSTANCES, convention="mean").loss != ep.tune(INSTANCES).loss
+
+
+def test_a_box_says_when_it_is_on_the_edge_or_undecided(folder):
+    text = run("tune", folder, "--lambda1", "0,9", "--lambda2", "1e4,1e5").stdout
+    assert "the low end of lambda2's range; a wider range may do better" in text
+    flags = "--lambda2", "0,99", "--max-boxes", 1
+    assert "Proved" not in run("tune", folder, *flags, status=4).stdout
+    assert run_json("tune", folder, *flags, status=4)["status"] == "undecided"
+
+
+def test_ties_are_listed(tmp_path):
+    write_folder(tmp_path, [ep.Instance([[1, 0], [0, 1]], [1, 2], [[2, -1]], [0])])
+    text = run("tune", tmp_path).stdout
+    assert "Ties in lambda1: 0; 2.\nEvery larger lambda1 gives the same loss." in text
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--lambda1", "1,2,3"], "give one, or LOW,HIGH"),
+        (["--lambda2", "2,1"], "swap the ends"),
+        (["--lambda2", "1,2", "--certificate", "unwritten.jsonl"], "one value of --lambda2"),
+        (["--folds", 3], "only one table can be split"),
+        (["--folds", 3, "--leave-one-out"], "neither --folds nor --shuffle"),
+        (["--weights", "1,1"], "instances[1]"),
+    ],
+)
+def test_bad_flags(folder, flags, message):
+    assert message in run("tune", folder, *flags, status=2).stderr
+
+
+def test_bad_folders(tmp_path):
+    assert "no training and validation tables" in run("tune", tmp_path, status=2).stderr
+    write_table(tmp_path / "a_train.csv", [[1]], [1])
+    assert "has no validation table" in run("tune", tmp_path, status=2).stderr
+    write_table(tmp_path / "a_train.txt", [[1]], [1])
+    assert "keep one" in run("tune", tmp_path, status=2).stderr
