@@ -1,0 +1,1 @@
+"""Tuning across instances, shattering, and sample sizes."""
