@@ -49,17 +49,17 @@ class Polynomial:
         return sympy.Add(*(c * first**i * second**j for (i, j), c in self.terms.items()))
 
     def __str__(self) -> str:
-        return _spelt(self, ("lambda1", "lambda2"), "{}**{}", "*")
+        return spelt(self.terms.items(), ("lambda1", "lambda2"), "{}**{}", "*")
 
     def latex(self) -> str:
         """Return the polynomial as LaTeX, at any size."""
-        return _spelt(self, (r"\lambda_1", r"\lambda_2"), "{}^{{{}}}", " ")
+        return spelt(self.terms.items(), (r"\lambda_1", r"\lambda_2"), "{}^{{{}}}", " ")
 
     def __repr__(self) -> str:
-        return f"Polynomial({_short(str(self), self.degree)})"
+        return f"Polynomial({short(str(self), self.degree)})"
 
     def _repr_latex_(self) -> str | None:
-        return _displayed(self.latex())
+        return displayed(self.latex())
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,10 +105,10 @@ class RationalFunction:
         return rf"\frac{{{self.numerator.latex()}}}{{{self.denominator.latex()}}}"
 
     def __repr__(self) -> str:
-        return f"RationalFunction({_short(str(self), self.degree)})"
+        return f"RationalFunction({short(str(self), self.degree)})"
 
     def _repr_latex_(self) -> str | None:
-        return _displayed(self.latex())
+        return displayed(self.latex())
 
 
 def cleared(polynomials: Sequence[fmpq_poly]) -> list[fmpz_poly]:
@@ -149,9 +149,12 @@ def _section(polynomial: Polynomial, lambda1: object) -> fmpq_poly:
     return total
 
 
-def _spelt(polynomial: Polynomial, names: tuple[str, str], power: str, times: str) -> str:
+def spelt(
+    terms: Iterable[tuple[Sequence[int], int]], names: Sequence[str], power: str, times: str
+) -> str:
+    """Return a sum of terms, each its exponents and its coefficient, as text or LaTeX."""
     parts = []
-    for exponents, c in polynomial.terms.items():
+    for exponents, c in terms:
         pairs = zip(names, exponents, strict=True)
         factors = [name if e == 1 else power.format(name, e) for name, e in pairs if e]
         if abs(c) != 1 or not factors:
@@ -161,9 +164,11 @@ def _spelt(polynomial: Polynomial, names: tuple[str, str], power: str, times: st
     return text[0].strip("+") + text[2:]
 
 
-def _short(text: str, degree: int) -> str:
+def short(text: str, degree: int) -> str:
+    """Return a formula for a repr: itself, or its size if it is long."""
     return text if len(text) <= _MOST_CHARACTERS else f"degree {degree}, {len(text):,} characters"
 
 
-def _displayed(latex: str) -> str | None:
+def displayed(latex: str) -> str | None:
+    """Return a formula for Jupyter, or None if it is too long to typeset."""
     return rf"$\displaystyle {latex}$" if len(latex) <= 10 * _MOST_CHARACTERS else None
