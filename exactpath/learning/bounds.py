@@ -1,0 +1,17 @@
+"""Bounds on the pseudo-dimension of tuning, and on the instances that tuning needs."""
+
+from exactpath.learning.growth import growth, pdim_upper
+from exactpath.learning.rademacher import Rademacher, rademacher
+from exactpath.learning.samples import Guarantee, excess_loss, guarantee, loss_bound, sample_size
+
+__all__ = [
+    "Guarantee",
+    "Rademacher",
+    "excess_loss",
+    "growth",
+    "guarantee",
+    "loss_bound",
+    "pdim_upper",
+    "rademacher",
+    "sample_size",
+]
