@@ -65,7 +65,7 @@ def region_map(
     RationalFunction((lambda1 - 3)/(lambda2 + 2))
     """
     train, validation = datasets_of(X, y, X_val, y_val)
-    ranges = _range(lambda1, "lambda1"), _range(lambda2, "lambda2")
+    ranges = range_of(lambda1, "lambda1"), range_of(lambda2, "lambda2")
     pieces = whole_number(max_pieces, "max_pieces")
     seconds = None if max_seconds is None else positive(max_seconds, "max_seconds")
     problem = Problem(train, as_options(intercept, weights, standardize, convention))
@@ -92,7 +92,8 @@ def datasets_of(
     return instance._train, instance._validation
 
 
-def _range(value: Any, name: str) -> Range:
+def range_of(value: Any, name: str) -> Range:
+    """Validate a caller's range, which has a width; None or ``math.inf`` leaves it open."""
     if value is None:
         return WHOLE
     if isinstance(value, (tuple, list)) and len(value) == 2 and value[1] in (None, math.inf):
