@@ -51,7 +51,10 @@ def minimisers(X, y, lambda1, lambda2=0, weights=None):
     columns = list(zip(*X, strict=True))
     p = len(columns)
     w = weights or [1] * p
-    gram = [[dot(a, b) + lambda2 * (i == j) for j, b in enumerate(columns)] for i, a in enumerate(columns)]
+    gram = [
+        [dot(a, b) + lambda2 * (i == j) for j, b in enumerate(columns)]
+        for i, a in enumerate(columns)
+    ]
     found = set()
     for pattern in product((-1, 0, 1), repeat=p):
         active = [j for j in range(p) if pattern[j]]

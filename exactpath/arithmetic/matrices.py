@@ -35,5 +35,7 @@ def null_vectors(matrix: fmpz_mat) -> list[list[int]]:
         return []
     basis, nullity = matrix.nullspace()
     vectors = [[int(entry) for entry in row] for row in basis.transpose().tolist()[:nullity]]
-    contents = (math.gcd(*vector) * (1 if next(filter(None, vector)) > 0 else -1) for vector in vectors)
+    contents = (
+        math.gcd(*vector) * (1 if next(filter(None, vector)) > 0 else -1) for vector in vectors
+    )
     return [[x // c for x in vector] for vector, c in zip(vectors, contents, strict=True)]

@@ -83,7 +83,9 @@ class Face:
         """Return each coefficient's least and greatest value; None where there is no bound."""
         ranges: list[Range] = [(b, b) for b in self.beta]
         features, equations = list(self.signs), self._equations()
-        fixed = {next(i for i, x in enumerate(r) if x) for r in equations if r.count(0) == len(r) - 1}
+        fixed = {
+            next(i for i, x in enumerate(r) if x) for r in equations if r.count(0) == len(r) - 1
+        }
         moving = [j for i, j in enumerate(features) if i not in fixed]
         if not any(self.signs.values()):
             for j in moving:
@@ -95,8 +97,13 @@ class Face:
         pairs = zip(equations, totals, strict=True)
         face = Polyhedron([[row[i] * side for i, _, side in columns] + [b] for row, b in pairs])
         for j in moving:
-            low, high = (face.maximum([way * s * (k == j) for _, k, s in columns]) for way in (-1, 1))
-            ranges[j] = (None if low is None else -low / bottom, None if high is None else high / bottom)
+            low, high = (
+                face.maximum([way * s * (k == j) for _, k, s in columns]) for way in (-1, 1)
+            )
+            ranges[j] = (
+                None if low is None else -low / bottom,
+                None if high is None else high / bottom,
+            )
         return ranges
 
 
@@ -112,7 +119,9 @@ def multiplier(
     if not features:
         return z
     tops, bottom = over_common_denominator([*equal.values(), *(most * s for s in signs.values())])
-    rows = [[*row, b] for row, b in zip(problem.block(features, features).tolist(), tops, strict=True)]
+    rows = [
+        [*row, b] for row, b in zip(problem.block(features, features).tolist(), tops, strict=True)
+    ]
     reduced, scale, rank = fmpz_mat(rows).rref()
     pivots = [(next(i for i, x in enumerate(row) if x), row[-1]) for row in reduced.tolist()[:rank]]
     if all(i < len(features) for i, _ in pivots):  # the bounds can be met with equality

@@ -36,7 +36,11 @@ def _follow(problem: Problem, goal: float, t: float, signs: list[int]) -> None:
         offset, slope = h - beta[:, 0] @ across, -beta[:, 1] @ across
         turn = np.sign(offset)
         offset, slope = np.abs(offset), v - turn * slope
-        offset[active], slope[active], turn[active] = -beta[:, 0] * s[active], beta[:, 1] * s[active], 0
+        offset[active], slope[active], turn[active] = (
+            -beta[:, 0] * s[active],
+            beta[:, 1] * s[active],
+            0,
+        )
         roots = np.where((slope > 1e-9 * v * (s == 0)) & (v > 0), offset / slope, 0)
         j = int(np.argmax(roots))
         if not roots[j] > goal:

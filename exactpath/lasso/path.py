@@ -137,7 +137,9 @@ def stream_path(
     return segments_of(problem, *_validated(lambda2, stop, max_segments), progress)
 
 
-def _validated(lambda2: object, stop: object, budget: object) -> tuple[Fraction, Fraction, int | None]:
+def _validated(
+    lambda2: object, stop: object, budget: object
+) -> tuple[Fraction, Fraction, int | None]:
     most = None if budget is None else whole_number(budget, "max_segments")
     return non_negative(lambda2, "lambda2"), non_negative(stop, "stop"), most
 
@@ -171,7 +173,9 @@ def segments_of(
         lower = Fraction(line.lower[0] * top, line.lower[1] * bottom)
         last = lower <= stop if stop else not line.lower[0]
         held = None if kept and count > _LINES_KEPT else line
-        yield Segment(line.pattern, upper, stop if last else lower, above or line.pattern, problem, t, held)
+        yield Segment(
+            line.pattern, upper, stop if last else lower, above or line.pattern, problem, t, held
+        )
         if progress:
             progress(count, None)
         if last:

@@ -70,7 +70,9 @@ def _by_pivoting(problem: Problem, u: Fraction, t: Fraction) -> Line | None:
             return line_of(signs, form, point, point)
         if len(failed) > max(2 * _SMALL, problem.dataset.n_rows):
             break  # a wide problem far from its solution: the working set would only swell
-        fewest, patience = (len(failed), _PATIENCE) if len(failed) < fewest else (fewest, patience - 1)
+        fewest, patience = (
+            (len(failed), _PATIENCE) if len(failed) < fewest else (fewest, patience - 1)
+        )
         flipped = failed if patience >= 0 else failed[:1]
         for condition in flipped:
             signs[condition.feature] = condition.becomes

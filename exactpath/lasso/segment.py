@@ -69,7 +69,9 @@ class Segment(Displayed):
     def events(self) -> tuple[Event, ...]:
         """What happens at ``upper``; the first segment has none."""
         changes = enumerate(zip(self._above, self.pattern, self._problem.l1, strict=True))
-        return tuple(Event(j, old, new) for j, (old, new, weight) in changes if weight and old != new)
+        return tuple(
+            Event(j, old, new) for j, (old, new, weight) in changes if weight and old != new
+        )
 
     def formula(self) -> tuple[Any, ...]:
         """Return each coefficient as a SymPy expression in the symbol ``lambda1``.

@@ -60,7 +60,9 @@ class Solution(Displayed):
         """The least value of the objective, as the convention writes it."""
         data = self._problem.dataset
         convention = CONVENTIONS[self._problem.options.convention]
-        loss = data.loss(self.coef, self.intercept) * data.n_rows / convention.factors(data.n_rows)[0]
+        loss = (
+            data.loss(self.coef, self.intercept) * data.n_rows / convention.factors(data.n_rows)[0]
+        )
         scaled = map(mul, self.coef, self.scales) if self.scales else self.coef
         ridge = sum((b * b for b in scaled), ZERO) if self.lambda2 else ZERO
         return loss + self.lambda1 * self.l1_norm + convention.ridge * self.lambda2 * ridge
@@ -147,7 +149,11 @@ class Solution(Displayed):
         )
 
     def _summary(self) -> dict[str, object]:
-        shown: dict[str, object] = {"lambda1": self.lambda1, "lambda2": self.lambda2, "coef": self.coef}
+        shown: dict[str, object] = {
+            "lambda1": self.lambda1,
+            "lambda2": self.lambda2,
+            "coef": self.coef,
+        }
         if self._problem.options.intercept:
             shown["intercept"] = self.intercept
         return shown

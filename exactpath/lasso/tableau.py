@@ -49,7 +49,9 @@ class Tableau:
         p, stretch = len(signs), self._stretch
         entries = list(map(int, (self._reader * self._table).entries()))
         if stretch > 1:  # the correlations, unlike beta, were stretched with the matrix
-            entries = [x * stretch if s else x for x, s in zip(entries, [*signs, 0] * 2, strict=True)]
+            entries = [
+                x * stretch if s else x for x, s in zip(entries, [*signs, 0] * 2, strict=True)
+            ]
         return Form(int(self._determinant) * stretch, entries[:p], entries[p + 1 : -1])
 
     def _set(self, j: int, sign: int) -> bool:

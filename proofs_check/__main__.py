@@ -1,0 +1,26 @@
+"""``python -m proofs_check FILE``: exit 0 if verified, 2 if malformed, 3 if rejected."""
+
+import argparse
+import sys
+
+from proofs_check import Malformed, Rejected, check
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m proofs_check", description="Check a certificate.")
+    parser.add_argument("file", help="JSON Lines, gzipped or not; - is standard input")
+    try:
+        print("verified:", check(parser.parse_args().file))
+    except Malformed as error:
+        print("error:", error, file=sys.stderr)
+        return 2
+    except Rejected as error:
+        print("rejected:", error, file=sys.stderr)
+        return 3
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
