@@ -44,8 +44,8 @@ def test_a_bad_cell_names_file_row_and_column(tmp_path, cell, cause):
 @pytest.mark.parametrize("top", ["", "Trial\n", "a,b,c\n", "a,b,y\n", "Trial\n\na,b,c\n\n"])
 @pytest.mark.parametrize("delimiter", [",", " ", "\t"])
 def test_a_typo_in_the_first_row_is_refused(top, delimiter):
-    for typo, j in product(TYPOS, range(3)):
-        first = ["1.5", "2.5", "3.5"]
+    for typo, j, numbers in product(TYPOS, range(3), ["1.5 2.5 3.5", "1 2 3"]):
+        first = numbers.split()
         first[j] = typo
         text = top + ",".join(first) + "\n4.5,5,6\n7,8.5,9\n2,1,0.5\n"
         assert f"row {top.count(chr(10)) + 1}" in refusal(text.replace(",", delimiter)), text
@@ -55,7 +55,7 @@ def test_a_typo_in_the_first_row_is_refused(top, delimiter):
     ("text", "options"),
     [
         ("l,O\n4,5\n7,8\n", {"target": 1}),
-        ("1,2,y\n4,5,6\n7,8,9\n", {}),
+        ("0,1,y\n4,5,6\n7,8,9\n", {}),
         ("x,oak\n4,elm\n7,ash\n", {"target": 1, "labels": True}),
     ],
 )
@@ -72,6 +72,11 @@ def test_a_header_that_could_be_a_typo_is_said(text, options):
         ("a,y\n1,5,2\n2,5,3\n", "row 1: 2 names, but row 2 has 3 cells"),
         ("a\tb\ty\n1\t\t3\n4\t5\t6\n", "row 2, column 2 ('b'): the value is missing"),
         ("a,b,y\nkg,m,s\n1,2,3\n4,5,6\n", "--skip-rows 2"),
+        ("Growth, spring\na,b\n1,2\n4,5\n", "skip the row above if that is a title"),
+        ("a,b,c\n0,1,y\n4,5,6\n7,8,9\n", "row 2, column 3 ('c'): 'y' is not a number"),
+        ("a,b\n\nl,O\n4,5\n7,8\n", "row 3, column 1 ('a')"),
+        ("Exported 2024-01-03 12:00\n, a, y\n0, 1, 1\n1, -1, 1\n", "give --delimiter"),
+        ("a\tb y\n1 2\t3\n4\t5 6\n", "give --delimiter"),
         ("a,y\n1,2\na,y\n3,4\n", "the header is repeated"),
         ("a,y\n1,2\n3,4\n\nl 5\n", "row 5"),
         ("a,y\n1,2\n\nsecond batch\n3,4\n", "text stands between rows"),

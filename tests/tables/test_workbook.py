@@ -60,6 +60,15 @@ def test_sheets():
     assert "skipped the other sheets" in said(read(book(A=[], B=[["a", "y"], [3, 4]])))
 
 
+def test_a_far_cell_that_is_only_formatted_is_ignored():
+    result, stream = Workbook(), io.BytesIO()
+    result.active.append(["a", "y"])
+    result.active.append([1, 2])
+    result.active.cell(2000, 16384).number_format = "0.0"
+    result.save(stream)
+    assert rows(read(stream.getvalue())) == [[1, 2]]
+
+
 def test_the_unpacked_size_is_limited(monkeypatch):
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
     assert "unpacks to over the limit" in refusal(book(A=[[1, 2]]))

@@ -16,6 +16,7 @@ MAX_EXPONENT_SUM = 20_000_000
 _SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)"
 _SHORT_DECIMALS = re.compile(rf"(?:{_SHORT}\0)*+{_SHORT}", re.ASCII)
 _GROUPED = {mark: re.compile(rf"\d([{other}'\u2019\s])\d{{3}}") for mark, other in (".,", ",.")}
+_RUN_TOGETHER = re.compile(r"[-+.,\d]+(?:,|[;|\s][-+.,;|\s\d]+)")
 _LARGE_EXPONENT = re.compile(r"[eEdDf][+\u2212\u2013-]?0*+(\d{3,6})(?!\d)", re.ASCII)
 
 
@@ -66,16 +67,22 @@ def _short_decimals(text: str) -> Column:
 
 
 def _cell_error(grid: Grid, i: int, j: int, cause: str) -> InputError:
-    cells = grid.cells(j)
-    first = [text.partition(SEPARATOR)[0] for text in grid.texts]
-    if i == 0 and not grid.header and not (first[0] and any(map(is_number, first))):
-        cause += "; give --header if the row has the columns' names"
+    """Add the remedy that the cell's surroundings suggest."""
+    cells, first = grid.cells(j), [text.partition(SEPARATOR)[0] for text in grid.texts]
+    number, has_numbers = grid.numbers[i], any(map(is_number, first))
+    if _RUN_TOGETHER.fullmatch(cells[i]):
+        cause += "; give --delimiter if the columns are split in the wrong places"
+    elif i == 0 and grid.header and not has_numbers and any(map(is_word, first[j:])):
+        cause = f"{shown(cells[i])} is not a number, nor is any cell of the row; give --skip-rows "
+        cause += f"{number} if it holds units, or skip the row above if that is a title"
+    elif i == 0 and not grid.header and not (first[0] and has_numbers):
+        cause += f"; give --header if the row has names, or --skip-rows {number} if it is a title"
     elif cells[i] and not any(map(is_number, cells[:100])):
         cause += "; to leave the column out, name the others with --features and --target"
     elif is_word(cells[i]) and cells[i] == grid.name(j):
-        cause = f"the header is repeated; give --skip-rows {grid.numbers[i]}"
+        cause = f"the header is repeated; give --skip-rows {number}"
     elif is_word(cells[i]):
-        cause += f", or give --skip-rows {grid.numbers[i]} if the row is not data"
+        cause += f", or give --skip-rows {number} if the row is not data"
     return grid.error(i, j, cause)
 
 

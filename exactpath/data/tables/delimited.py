@@ -15,7 +15,7 @@ MAX_LINE = 2_000_000
 # Among all code pages, a few accented letters in a sea of digits are taken for anything.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _DELIMITERS = [",", ";", "\t", "|", WHITESPACE]
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 40, 20_000
+_SAMPLE_LINES, _SAMPLE_WIDTH = 40, 1000
 _LINE = re.compile(r"[^\n]*\n")
 _LONG_RUN = re.compile(r"(\w{30})\w+")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
@@ -56,12 +56,9 @@ def _dialect(name: str, lines: Iterator[str]) -> tuple[str, str]:
     from clevercsv import Detector
 
     kept = (line.strip(" \n") for line in lines if line.strip() and line[:2] not in ("# ", "% "))
-    # The detector's time is quadratic in a cell's length.
-    sample = [_LONG_RUN.sub(r"\1", line) for line in islice(kept, _SAMPLE_LINES)]
-    while len(sample) > 3 and sum(map(len, sample)) > _SAMPLE_CHARACTERS:
-        sample.pop()
-    text = "\n".join(line[:_SAMPLE_CHARACTERS] for line in sample)
-    dialect = Detector().detect(text, delimiters=_DELIMITERS)
+    # Long numbers and lines are cut short, since the detector's time is quadratic in them.
+    sample = (_LONG_RUN.sub(r"\1", line)[:_SAMPLE_WIDTH] for line in islice(kept, _SAMPLE_LINES))
+    dialect = Detector().detect("\n".join(sample), delimiters=_DELIMITERS)
     if dialect is None:
         raise InputError(f"{name}: cannot tell what separates the columns; give --delimiter")
     return dialect.delimiter or WHITESPACE, dialect.quotechar or '"'

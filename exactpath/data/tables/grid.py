@@ -152,6 +152,7 @@ def read_grid(sheet: Sheet, form: Format) -> Grid:
     data = _data_rows(sheet, layout, rows)
     while batch := list(islice(data, _BATCH_CELLS // layout.width + 16)):
         numbers.extend([row.number for row in batch])
+        check_extent(sheet.name, len(numbers), layout.width)  # a workbook's size shows only now
         for piece, cells in zip(pieces, zip(*[r.cells for r in batch], strict=True), strict=True):
             piece.append(SEPARATOR.join(cells))
     if not numbers:

@@ -31,6 +31,10 @@ def extent(cells: list[str]) -> int:
     return next((j for j in range(len(cells), 0, -1) if cells[j - 1]), 0)
 
 
+def _count(length: int, start: int = 0) -> list[str]:
+    return [str(start + i) for i in range(length)]
+
+
 def is_comment(cells: list[str], width: int) -> bool:
     """Return whether a row starts with ``# `` or ``% `` and cannot be a row of data."""
     if not _COMMENT.match(cells[0]):
@@ -75,7 +79,7 @@ class _Evidence:
     def has_row_names(self, at: int) -> bool:
         """Return whether the first column, below row ``at``, labels the rows."""
         first = [row.cells[0] for row in self.head[at + 1 :]]
-        counts = first in ([str(i + start) for i in range(len(first))] for start in (0, 1))
+        counts = first in (_count(len(first)), _count(len(first), 1))
         if self.head[at].cells[0]:  # few rows may count by chance, as 1,5 and 2,5 do unquoted
             counts &= len(first) > 1 + (self.sheet.delimiter == ",")
         return bool(first) and (counts or self.sheet.quoted_index or 0 not in self.numeric)
@@ -94,17 +98,23 @@ class _Evidence:
         filled = max(map(extent, self.rows))
         if len(names) < filled or (self.sheet.delimiter == WHITESPACE and len(names) > filled):
             return False
-        if names == ["", *map(str, range(self.width - 1))] and self.has_row_names(at):
+        if names == ["", *_count(self.width - 1)] and self.has_row_names(at):
             return True  # pandas, with neither rows nor columns named
         found = self.telling(names)
-        if "y" in found:  # beside years, or pandas' 0, 1, ...
+        if "y" in found:  # perhaps beside pandas' 0, 1, ...
             numbers = list(filter(is_number, found))
-            return all(map(str.isdigit, numbers)) and len(set(numbers)) == len(numbers)
+            return not numbers or (len(numbers) > 1 and numbers == _count(len(numbers)))
         if not self.numeric:
             return all(map(is_word, names[1:filled] or names))
         if any(map(is_number, found)) or self._repeats_label(at, names):
             return False
         return sum(map(is_word, found)) * 2 > len(found)
+
+    def could_be_data(self, names: list[str]) -> bool:
+        """Return whether a header could also be a mistyped row of numbers."""
+        telling = self.telling(names)
+        is_weak = len(telling) == 1 or all(map(_DIGIT_LIKE.fullmatch, telling))
+        return is_weak or any(map(is_number, names))
 
     def _repeats_label(self, at: int, names: list[str]) -> bool:
         below = [row.cells for row in self.head[at + 1 :] if self.is_data(row.cells)]
@@ -142,7 +152,8 @@ def _find_header(evidence: _Evidence) -> int | None:
         upper, lower = head[best], head[at]
         fuller = sum(map(bool, lower.cells)) > sum(map(bool, upper.cells))
         apart = lower.number > upper.number + 1 and at == best + 1
-        if "y" not in upper.cells and ("y" in lower.cells or fuller or apart):
+        is_better = "y" not in upper.cells and ("y" in lower.cells or fuller or apart)
+        if is_better and not evidence.could_be_data(evidence.as_names(at)):
             best = at  # otherwise the lower row stays among the data, where it is reported
     return best
 
@@ -160,7 +171,7 @@ def _check_first_row(evidence: _Evidence, at: int) -> None:
             f"column {words[0][0] + 1} has {shown(words[0][1])}, which is not a number, yet the "
             "row does not read as a header; correct it, or give --header or --skip-rows",
         )
-    if width > 1 and row.cells == list(map(str, range(width))) and len(head) > at + 1:
+    if width > 1 and row.cells == _count(width) and len(head) > at + 1:
         whole = all(re.fullmatch(r"-?\d+", cell) for cells in evidence.rows for cell in cells)
         if width > 4 or not whole:
             raise sheet.error(
@@ -197,9 +208,7 @@ def find_layout(sheet: Sheet, head: list[Row], header: bool | None) -> Layout:
     if at is None:
         return Layout(None, evidence.width, head[top:])
     names, body = evidence.as_names(at), head[at + 1 :]
-    telling = evidence.telling(names)
-    is_weak = len(telling) == 1 or all(map(_DIGIT_LIKE.fullmatch, telling))
-    if header is None and (is_weak or any(map(is_number, names))):
+    if header is None and evidence.could_be_data(names):
         sheet.note(f"took row {head[at].number} for the header; --no-header reads it as data")
     filled = max((extent(row.cells) for row in body), default=0)
     width = max(extent(names), min(len(names), filled))

@@ -26,7 +26,7 @@ def with_point(cell: str, mark: str) -> str | None:
     ('1234.5', '1234', None)
     """
     match = _SPELLING[mark].fullmatch(cell)
-    if not match or not (match[2] or match[4]):
+    if not match or not (match[2] or match[4]) or cell.endswith(","):
         return None
     sign, whole, group, fraction, exponent = match.groups()
     if group and exponent:

@@ -79,9 +79,10 @@ def _stored_value(cell: Any, mark: str | None) -> str:
 def _rows(sheet: Sheet, data: bytes, page: Any, form: Format) -> Iterator[Row]:
     """Formulas and their stored values are separate views; the second opens only if needed."""
     stored: Iterator[tuple[int, Any]] | None = None
-    n_formulas = n_zeros = 0
+    n_cells = n_formulas = n_zeros = 0
     for number, cells in enumerate(_cells(page), 1):
-        check_extent(sheet.name, number, len(cells))
+        n_cells += len(cells)  # by the mean width, since one far cell may only be formatted
+        check_extent(sheet.name, number, n_cells // number)
         if number in form.skip_rows:
             continue
         texts = [_text(cell.value, form.decimal) for cell in cells]
