@@ -18,17 +18,21 @@ _ROWS = {  # a count's label, its field of Candidates, and its sharper and print
 
 
 def count_table(counts: Mapping[str, int], p: int, candidates: Candidates | None) -> str:
-    """Return a row for each of the counts, which are named as in `Limits`."""
+    """Return a row for each field of `Limits`, with a dash for a count that is not given."""
     bounds = sharper_bounds(p), paper_bounds(p)
-    header = [f"p = {p:,}", "measured", "sharper bound", "paper's bound"]
+    header = [f"p = {p:,}", "measured", *["candidates"] * bool(candidates)]
     rows = []
-    for name, count in counts.items():
-        label, field, *formulas = _ROWS[name]
-        cells = [label, f"{count:,}"]
+    for name, (label, field, *formulas) in _ROWS.items():
+        cells = [label, _cell(counts.get(name))]
+        if candidates:
+            cells.append(_cell(getattr(candidates, field)) if field else "")
         for limits, formula in zip(bounds, formulas, strict=True):
             limit = getattr(limits, name)
             cells.append(f"{f'{limit:,}' if limit < 10**10 else short_text(limit)} = {formula}")
-        if candidates:
-            cells.append(f"{getattr(candidates, field):,}" if field else "")
         rows.append(cells)
-    return table_text(header + ["candidates"] * bool(candidates), rows, "<><<")
+    align = "<" + ">" * (len(header) - 1) + "<<"
+    return table_text([*header, "sharper bound", "paper's bound"], rows, align)
+
+
+def _cell(count: int | None) -> str:
+    return "-" if count is None else f"{count:,}"

@@ -1,6 +1,7 @@
 """`gamma` and `complexity`: Theorems 3.2 and 3.3 for one instance."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import cast
 
 from exactpath.arithmetic.reading import positive, shown, to_fraction, whole_number
@@ -16,7 +17,7 @@ from exactpath.gj.survey import Survey
 from exactpath.lasso.problem import Problem
 from exactpath.notation.display import Displayed
 from exactpath.regions import RegionMap
-from exactpath.regions.build import MAX_PIECES, _range
+from exactpath.regions.build import MAX_PIECES, range_of
 from exactpath.work import Progress
 
 
@@ -80,7 +81,8 @@ def gamma(
     """
     options = as_options(intercept, weights, standardize, convention)
     budget = max_pieces, max_seconds, progress
-    return cast(Program, _survey(instance, threshold, lambda1, lambda2, options, *budget).program)
+    survey, level = _survey(instance, threshold, lambda1, lambda2, options, *budget)
+    return survey.build_program(level)
 
 
 def complexity(
@@ -106,10 +108,11 @@ def complexity(
     """
     options = as_options(intercept, weights, standardize, convention)
     budget = max_pieces, max_seconds, progress
-    survey = _survey(instance, threshold, lambda1, lambda2, options, *budget)
+    survey, level = _survey(instance, threshold, lambda1, lambda2, options, *budget)
+    survey.measure(level)
     return Complexity(
         **survey.counts,
-        n_features=survey.n_features,
+        n_features=instance.n_features,
         candidates=survey.candidates,
         program=cast(Program, survey.program),
         regions=survey.regions,
@@ -125,12 +128,12 @@ def _survey(
     max_pieces: int,
     max_seconds: object,
     progress: Progress | None,
-) -> Survey:
+) -> tuple[Survey, Fraction]:
     if not isinstance(instance, Instance):
         raise InputError(f"instance is {shown(instance)}; give Instance(X, y, X_val, y_val)")
     level = to_fraction(threshold, "threshold")
-    box = _range(lambda1, "lambda1"), _range(lambda2, "lambda2")
+    box = range_of(lambda1, "lambda1"), range_of(lambda2, "lambda2")
     pieces = whole_number(max_pieces, "max_pieces")
     seconds = None if max_seconds is None else positive(max_seconds, "max_seconds")
     problem = Problem(instance._train, options)
-    return Survey(problem, instance._validation, level, box, pieces, seconds, progress)
+    return Survey(problem, instance._validation, box, pieces, seconds, progress), level

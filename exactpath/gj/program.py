@@ -1,10 +1,13 @@
 """Gamma(P, r), the program in the proof of Theorem 3.3: find the piece, then compare its loss."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, cached_property, reduce
+from typing import Any, TypeAlias, cast
+
+from flint import fmpz
 
 from exactpath.arithmetic.polynomials import Polynomial, RationalFunction, polynomial_of, rows_of
 from exactpath.arithmetic.rationals import ZERO, integer_text
@@ -20,6 +23,10 @@ from exactpath.regions.cell import Pattern
 from exactpath.regions.plane import Range
 
 _NAMES = "lambda1", "lambda2"
+_LONG_LITERAL = re.compile(r"\d{4000,}")  # Python compiles no decimal of over 4,300 digits
+
+_Reached: TypeAlias = Callable[[int], None]
+"""Gets the place of each case that a run comes to. The rest of the run depends on nothing else."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,16 +57,25 @@ class Program(Displayed):
     covers_lasso: bool
 
     def __call__(self, lambda1: object, lambda2: object) -> bool:
-        point = self._point(lambda1, lambda2)
-        loss = self.case_at(*point).loss
-        value = _horner(loss.numerator, *point) / _horner(loss.denominator, *point)
-        return bool(value >= self.threshold)
+        return self._run(*self._point(lambda1, lambda2))
 
     def case_at(self, lambda1: object, lambda2: object) -> Case:
         """Return the case that answers. On a boundary it is one of the pieces that meet there."""
-        point = self._point(lambda1, lambda2)
-        value = cache(lambda i: _horner(self.polynomials[i], *point))
-        return next(c for c in self.cases if all(s * value(i) >= 0 for i, s in c.conditions))
+        return self._find(*self._point(lambda1, lambda2), None)
+
+    def _run(self, lambda1: Any, lambda2: Any, reached: _Reached | None = None) -> bool:
+        loss = self._find(lambda1, lambda2, reached).loss
+        top, bottom = (_horner(g, lambda1, lambda2) for g in (loss.numerator, loss.denominator))
+        return bool(top / bottom >= self.threshold)
+
+    def _find(self, lambda1: Any, lambda2: Any, reached: _Reached | None) -> Case:
+        value = cache(lambda i: _horner(self.polynomials[i], lambda1, lambda2))
+        for place, case in enumerate(self.cases):
+            if reached:
+                reached(place)
+            if all(sign * value(i) >= 0 for i, sign in case.conditions):
+                break
+        return case
 
     @property
     def degree(self) -> int:
@@ -83,12 +99,20 @@ class Program(Displayed):
         return len(set(self._tests))
 
     def source(self) -> str:
-        """Return Python source that defines the program as ``gamma``, for Fraction arguments."""
-        return "\n".join(self._lines()) + "\n"
+        """Return Python source that defines the program as ``gamma``, for ints and Fractions.
+
+        It needs only the standard library, and does not check that its point is in the box.
+        """
+        text = "\n".join(self._lines()) + "\n"
+        return _LONG_LITERAL.sub(lambda digits: hex(int(fmpz(digits[0]))), text)
 
     def _lines(self) -> Iterator[str]:
         top, bottom = map(integer_text, self.threshold.as_integer_ratio())
         yield "from fractions import Fraction\n\n\ndef gamma(lambda1, lambda2):"
+        open_end = not (self.covers_lasso or self.lambda2[0])
+        box = f"lambda1 from {_span(self.lambda1)}, lambda2 from {_span(self.lambda2)}"
+        yield f"    # validation loss >= r, for {box}{', not 0' * open_end}"
+        yield "    lambda1, lambda2 = Fraction(1) * lambda1, Fraction(1) * lambda2"
         yield f"    r = Fraction({top}, {bottom})"
         yield from (f"    g{i + 1} = {g}" for i, g in enumerate(self.polynomials))
         for case in self.cases:
@@ -124,24 +148,22 @@ class Program(Displayed):
         return {"threshold": self.threshold, "cases": len(self.cases), **counts}
 
 
-def program_of(
-    regions: RegionMap, threshold: Fraction, done: Callable[[int], None]
-) -> Program:
+def program_of(regions: RegionMap, threshold: Fraction, done: Callable[[int], None]) -> Program:
     """Return the program of a map with validation data. ``done`` counts pieces, and may raise."""
     problem = regions._formulas.problem
-    covers_lasso = not regions.lambda2[0] and problem.gram.rank() == len(problem.linear)
+    covers_lasso = not regions.lambda2[0] and problem.gram.rank() == problem.size
     found = []
     for piece, conditions in deciding_conditions(regions, covers_lasso):
-        if piece.loss is None:
-            raise InputError("the program compares a validation loss; give validation data")
-        found.append((piece.pattern, conditions, piece.loss))
+        found.append((piece.pattern, conditions, cast(RationalFunction, piece.loss)))
         done(len(found))
     found.sort(key=lambda case: sum(map(abs, case[0])))
     found[-1][1].clear()  # the closures of the pieces cover the box
     places: dict[Polynomial, int] = {}
     cases = []
     for pattern, conditions, loss in found:
-        tests = [(places.setdefault(g, len(places)), sign) for g, sign in map(split_sign, conditions)]
+        tests = [
+            (places.setdefault(g, len(places)), sign) for g, sign in map(split_sign, conditions)
+        ]
         cases.append(Case(pattern, tuple(tests), loss))
     box = regions.lambda1, regions.lambda2
     return Program(tuple(places), tuple(cases), threshold, *box, covers_lasso)
@@ -167,13 +189,11 @@ def _expression(numerator: Polynomial, denominator: Polynomial) -> Expression:
 
 def _horner(polynomial: Polynomial, lambda1: Any, lambda2: Any) -> Any:
     """Evaluate with nothing but + and *, so that symbolic values work too."""
-    total = ZERO
-    for row in reversed(polynomial.rows):
-        inner = ZERO
-        for c in reversed(row):
-            inner = inner * lambda2 + c
-        total = total * lambda1 + inner
-    return total
+
+    def at(x: Any, coefficients: Sequence[Any]) -> Any:
+        return reduce(lambda total, c: total * x + c, coefficients[::-1] or [0])
+
+    return ZERO + at(lambda1, [at(lambda2, row) for row in polynomial.rows])
 
 
 def _within(value: object, ends: Range, name: str) -> Any:
@@ -181,9 +201,12 @@ def _within(value: object, ends: Range, name: str) -> Any:
         return value
     number, (low, high) = non_negative(value, name), ends
     if number < low or (high is not None and number > high):
-        top = "infinity" if high is None else short_text(high)
         raise InputError(
             f"{name} = {short_text(number)} is outside the program's range, "
-            f"{short_text(low)} to {top}; build it for a wider one"
+            f"{_span(ends)}; build it for a wider one"
         )
     return number
+
+
+def _span(ends: Range) -> str:
+    return " to ".join("infinity" if end is None else short_text(end) for end in ends)

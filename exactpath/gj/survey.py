@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from typing import cast
 
+from exactpath.arithmetic.polynomials import RationalFunction
 from exactpath.data.dataset import Dataset
 from exactpath.errors import LimitError
 from exactpath.gj.enumeration import MAX_FEATURES, Candidates, candidates_of
@@ -17,20 +18,22 @@ from exactpath.work import Progress
 
 
 class Survey:
-    """A problem's map, with what follows from it. Validation data and a threshold are optional."""
+    """A problem's map. `measure` adds the rest, and keeps what it has if the time runs out.
+
+    ``counts`` holds the measured counts under their names in `Limits`.
+    """
 
     def __init__(
         self,
         problem: Problem,
         validation: Dataset | None,
-        threshold: Fraction | None,
         box: tuple[Range, Range],
         max_pieces: int,
         max_seconds: Fraction | None,
         progress: Progress | None,
     ) -> None:
         self._began, self._seconds, self._progress = time.monotonic(), max_seconds, progress
-        self.n_features = problem.dataset.n_features
+        self.problem, self.validation = problem, validation
         self.regions = map_of(
             problem,
             validation,
@@ -39,36 +42,33 @@ class Survey:
             max_seconds=max_seconds,
             progress=progress,
         )
-        self._threshold = threshold
+        boundaries = self.regions.boundaries
+        self.counts = {
+            "pieces": len(self.regions.pieces),
+            "boundaries": len(boundaries),
+            "boundary_degree": max((boundary.degree for boundary in boundaries), default=0),
+        }
+        self.candidates: Candidates | None = None
+        self.program: Program | None = None
 
-    @cached_property
-    def program(self) -> Program | None:
-        if self._threshold is None:
-            return None
+    def measure(self, threshold: Fraction | None) -> None:
+        """Count the candidates and, given a threshold and validation data, losses and program."""
+        if self.problem.size <= MAX_FEATURES:
+            done = self._stage("the candidates", 3**self.problem.size)
+            self.candidates = candidates_of(self.regions._formulas, done)
+        if threshold is None:
+            return
+        degrees, done = [], self._stage("the losses", len(self.regions.pieces))
+        for piece in self.regions.pieces:
+            degrees.append(cast(RationalFunction, piece.loss).degree)
+            done(len(degrees))
+        self.counts["piece_degree"] = max(degrees)
+        self.program = self.build_program(threshold)
+        self.counts.update(degree=self.program.degree, predicates=self.program.predicates)
+
+    def build_program(self, threshold: Fraction) -> Program:
         done = self._stage("the program", len(self.regions.pieces))
-        return program_of(self.regions, self._threshold, done)
-
-    @cached_property
-    def counts(self) -> dict[str, int]:
-        """The measured counts under their names in `Limits`, as far as the data give them."""
-        pieces, boundaries = self.regions.pieces, self.regions.boundaries
-        counts = {"pieces": len(pieces), "boundaries": len(boundaries)}
-        program, done = self.program, self._stage("the losses", len(pieces))
-        for i, piece in enumerate(pieces):
-            if piece.loss is not None:
-                counts["piece_degree"] = max(counts.get("piece_degree", 0), piece.loss.degree)
-                done(i + 1)
-        counts["boundary_degree"] = max((boundary.degree for boundary in boundaries), default=0)
-        if program is not None:
-            counts.update(degree=program.degree, predicates=program.predicates)
-        return counts
-
-    @cached_property
-    def candidates(self) -> Candidates | None:
-        if self.n_features > MAX_FEATURES:
-            return None
-        done = self._stage("the candidates", 3**self.n_features)
-        return candidates_of(self.regions._formulas, done)
+        return program_of(self.regions, threshold, done)
 
     def _stage(self, name: str, total: int) -> Callable[[int], None]:
         def done(count: int) -> None:

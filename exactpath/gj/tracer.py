@@ -3,6 +3,7 @@
 import inspect
 import traceback
 from collections.abc import Callable
+from functools import partial
 from numbers import Number
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -11,6 +12,7 @@ from exactpath.arithmetic.reading import shown, whole_number
 from exactpath.errors import InputError, LimitError
 from exactpath.gj.expression import Expression
 from exactpath.gj.field import Element, Field
+from exactpath.gj.program import Program
 from exactpath.gj.symbolic import Symbolic
 from exactpath.gj.tree import Branch, Leaf, Trace
 from exactpath.notation.numbers import counted
@@ -47,7 +49,10 @@ def trace(
         raise InputError(f"function is {shown(function)}; give a function of the parameters")
     names = _names(function, whole_number(n_parameters, "n_parameters", most=MAX_INPUTS))
     budget = whole_number(max_branches, "max_branches"), whole_number(max_steps, "max_steps")
-    return _Tracer(names, *budget).explore(function, progress)
+    tracer = _Tracer(names, *budget)
+    if isinstance(function, Program):  # as a tree, its cascade has exponentially many paths
+        function = partial(function._run, reached=tracer.join)
+    return tracer.explore(function, progress)
 
 
 def _names(function: Callable[..., object], n: int) -> tuple[str, ...]:
@@ -86,6 +91,8 @@ class _Tracer:
         self._steps = self._degree = 0
         self._size = 1
         self._nodes: dict[int, Branch | Leaf] = {}
+        self._joins: dict[int, int] = {}  # a label, and the place at which it was first reached
+        self._jumps: dict[int, int] = {}  # a place that only leads on to such a first one
         self._pending: list[_Turn | None] = [None]
         self._predicates: dict[Expression, int] = {}
         self._tests: dict[Element, tuple[int, int]] = {}  # a predicate's number and a sign
@@ -104,9 +111,27 @@ class _Tracer:
             if progress:
                 progress(paths, None)
         one_sided = len(set(self._tests.values()))
-        nodes = tuple(self._nodes[i] for i in range(self._size))
         predicates, outputs = tuple(self._predicates), tuple(self._outputs)
-        return Trace(self._names, self._degree, predicates, one_sided, outputs, nodes)
+        return Trace(self._names, self._degree, predicates, one_sided, outputs, self._numbered())
+
+    def _numbered(self) -> tuple[Branch | Leaf, ...]:
+        """Return the nodes in order, with each jump replaced by its target."""
+        order = sorted(self._nodes)
+        places = {old: new for new, old in enumerate(order)}
+        places |= {jump: places[target] for jump, target in self._jumps.items()}
+        return tuple(
+            Branch(node.value, places[node.yes], places[node.no])
+            if isinstance(node, Branch)
+            else node
+            for node in map(self._nodes.__getitem__, order)
+        )
+
+    def join(self, label: int) -> None:
+        """Follow what comes after a label only once, knowing nothing of the path to it."""
+        self._known = {}
+        if not self._replay and self._joins.setdefault(label, self._place) != self._place:
+            self._jumps[self._place] = self._joins[label]
+            raise _Stop
 
     def _run(self, function: Callable[..., object], last: _Turn | None) -> None:
         self._turn, self._replay, self._known, self._running = None, _turns(last), {}, True
@@ -217,7 +242,7 @@ class _Tracer:
         return LimitError(
             f"{reason}, after {counted(self._size // 2, 'branch', 'branches')} with "
             f"{counted(len(self._predicates), 'predicate')} and degree {self._degree}; "
-            "give each loop a fixed number of turns, or raise the budget if it has one"
+            "give each loop a fixed number of turns, or else raise max_branches and max_steps"
         )
 
 

@@ -30,6 +30,7 @@ class Branch(Displayed):
 class Trace(Displayed):
     """A function as a GJ algorithm. ``nodes`` is its decision tree, with the root first.
 
+    In the trace of a `Program`, several branches can lead to one node.
     ``predicate_functions`` has one expression for all non-zero constant multiples of a tested
     value. ``one_sided`` counts ``v >= 0`` and ``-v >= 0`` apart where both are tested.
     ``outputs`` are the returned values that depend on the inputs.
@@ -52,9 +53,9 @@ class Trace(Displayed):
         return len(self.predicate_functions)
 
     @property
-    def paths(self) -> int:
+    def leaves(self) -> int:
         """The number of leaves, including those that no input reaches."""
-        return (len(self.nodes) + 1) // 2
+        return sum(isinstance(node, Leaf) for node in self.nodes)
 
     @property
     def pdim_bound(self) -> int:
@@ -65,5 +66,5 @@ class Trace(Displayed):
         return pdim_bound(self.n_parameters, self.degree, self.one_sided + len(self.outputs))
 
     def _summary(self) -> dict[str, object]:
-        names = "n_parameters", "degree", "predicates", "paths", "pdim_bound"
+        names = "n_parameters", "degree", "predicates", "leaves", "pdim_bound"
         return {name: getattr(self, name) for name in names}
