@@ -96,7 +96,7 @@ class Design:
     def guard_bits(self, *strengths: Fraction) -> int:
         """Return the bits that the scales of the data and the strengths may cost."""
         widest = max((bit_size(size) for size in self.sizes if size), default=0)
-        bits = 2 * widest + max(map(bit_size, strengths), default=0)
+        bits = 2 * widest + sum(map(bit_size, strengths))
         if bits > MAX_GUARD_BITS:
             raise InputError(
                 f"the scales of the features and the strength need {bits:,} extra bits, past the "
@@ -125,12 +125,12 @@ class Design:
         entries = [q * x for j in features for q, x in zip(factors, self.columns[j], strict=True)]
         return fmpz_mat(len(features), self.n_rows, entries)
 
-    def mean_row_norm(self) -> arb:
-        """Return the mean of ``|a_i|_2``, a Lipschitz constant of the mean loss."""
-        squares = [arb(0)] * self.n_rows
-        for column, d in zip(self.columns, self.denominators, strict=True):
-            squares = [s + arb(x * x) / (d * d) for s, x in zip(squares, column, strict=True)]
-        return sum((s.upper().sqrt() for s in squares), arb(0)) / self.n_rows
+    @cached_property
+    def row_norms(self) -> list[arb]:
+        """Exact numbers that are no less than each ``|a_i|_2``."""
+        squares = arb_mat(fmpz_mat([[x * x for x in column] for column in self.columns]))
+        sums = arb_mat([[1 / arb(d * d) for d in self.denominators]]) * squares
+        return [total.upper().sqrt().upper() for total in sums.entries()]
 
 
 def miss(z: arb) -> arb:

@@ -118,7 +118,9 @@ def _curvature(proof: Proof, here: Expansion, features: list[int], bits: int) ->
     basis, dependent, relations = _column_basis(here.design, features)
     reach = sum((here.design.sizes[j] for j in basis), ZERO)
     few = min(bits, 48 + 2 * here.design.guard_bits())  # keeps the certificate short
-    inverse = _inverse_hessian(here, basis, reach, few) or _inverse_hessian(here, basis, reach, bits)
+    inverse = _inverse_hessian(here, basis, reach, few) or _inverse_hessian(
+        here, basis, reach, bits
+    )
     if inverse is None:
         return None
     least = 1 / (2 * row_sum_norm(inverse))  # at most the Hessian's least eigenvalue

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from flint import arb
-
 from exactpath.arithmetic.balls import precision, to_ball
 from exactpath.arithmetic.interval import Interval
 from exactpath.arithmetic.rationals import ZERO, over_common_denominator
 from exactpath.data.arrays import Column
 from exactpath.data.dataset import Dataset
-from exactpath.logistic.design import Design, mean_loss
+from exactpath.logistic.design import mean_loss
 from exactpath.logistic.proof import Proof
 from exactpath.logistic.rounding import above, below
 
@@ -57,6 +55,10 @@ def zero_one_loss(margins: Sequence[Interval]) -> Interval:
     return Interval(Fraction(surely, len(margins)), Fraction(possibly, len(margins)))
 
 
-def loss_at(design: Design, point: Sequence[Fraction]) -> arb:
-    """Return the mean loss of one point, at the caller's precision."""
-    return mean_loss(design.margins(point))
+def point_loss(data: Dataset, point: Sequence[Fraction], bits: int) -> Interval:
+    """Return an enclosure of one point's mean loss."""
+    pairs = zip(data.target.numerators, data.predict(point), strict=True)
+    margins = [y * fitted for y, fitted in pairs]
+    with precision(bits + 16 + int(max(map(abs, margins))).bit_length()):
+        value = mean_loss([to_ball(z) for z in margins])
+        return Interval(max(ZERO, below(value, bits)), above(value, bits))
