@@ -53,6 +53,22 @@ def estimator_outcomes(
         yield outcome(testing.audit_estimator(case.X, case.y, estimator).passed, bool(caught))
 
 
+def path_outcomes(cases: Sequence[Case]) -> Iterator[str]:
+    from sklearn.linear_model import lars_path
+
+    for case in cases:
+        X, y, _ = case.arrays()
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                alphas, _, coefs = lars_path(X, y, method="lasso")
+            except Exception:
+                yield "raised"
+                continue
+        result = testing.audit_path(X, y, coefs.T, alphas, convention="mean")
+        yield outcome(result.passed, bool(caught))
+
+
 def glmnet_outcomes(cases: Sequence[Case]) -> tuple[str, list[str]]:
     settings = {"intercept": False, "standardize": False, "thresh": TOLERANCE**2, "maxit": PASSES}
     lambdas = [float(case.lambda1) / len(case.y) for case in cases]
@@ -82,6 +98,8 @@ def main(count: int = 200) -> None:
     records = testing.corpus(count * len(testing.KINDS), **SIZES)["cases"]
     cases = [Case(record["X"], record["y"], record["lambda1"]) for record in records]
     columns, versions = {}, {"NumPy": version("numpy")}
+    if find_spec("sklearn"):
+        columns["`lars_path`"] = list(path_outcomes(cases))
     for title, package, path, settings in ESTIMATORS:
         module, _, name = path.rpartition(".")
         if not find_spec(module.partition(".")[0]):

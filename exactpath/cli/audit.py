@@ -59,7 +59,7 @@ def command(
         raise InputError("--stop says where a path ends; add --path")
     if whole and not request.listed:
         raise InputError("--path needs the penalty of each knot; list them with --lambda1s")
-    if whole and len({lambda2 for _, lambda2 in request.penalties}) > 1:
+    if whole and request.glmnet and any(lambda2 for _, lambda2 in request.penalties):
         raise InputError("glmnet's path is curved if alpha is below 1; drop --path")
     given = answers(matrix, table.names, len(request.penalties), request.options.intercept)
     if intercept_value is not None:
@@ -72,7 +72,7 @@ def command(
         lambda1s, lambda2s = zip(*request.penalties, strict=True)
         coefs = [answer.coef for answer in given]
         path = judge_path(audits[0]._judge, lambda2s[0], coefs, lambda1s, constants, stop or 0)
-    record = report_record(table.names, audits, path, request.listed)
+    record = report_record(table.names, audits, path, request)
     if as_json:
         print_json(record)
     else:

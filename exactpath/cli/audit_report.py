@@ -37,13 +37,15 @@ def _vector_record(result: Audit) -> dict[str, Any]:
 
 
 def report_record(
-    names: Sequence[str], audits: Sequence[Audit], path: PathAudit | None, listed: bool
+    names: Sequence[str], audits: Sequence[Audit], path: PathAudit | None, request: Request
 ) -> dict[str, Any]:
     """Return the JSON data: one vector's fields, or ``points`` if the penalties were listed."""
     points = [_vector_record(result) for result in audits]
-    convention = audits[0]._judge.problem.options.convention
+    if request.glmnet:
+        points = [p | {"lambda": value} for p, value in zip(points, request.given, strict=True)]
+    convention = request.options.convention
     common = {"features": names, "convention": convention, "tolerance": audits[0].tolerance}
-    if not listed:
+    if not request.listed:
         return points[0] | common
     verdicts = {point["verdict"] for point in points}
     verdict = next(name for name in ("failed", "undecided", "passed") if name in verdicts)
@@ -56,9 +58,8 @@ def report_record(
 
 def _as_flag(name: str, value: str | bool | float, glmnet: bool) -> str:
     if not isinstance(value, bool):
-        return f"with --{name} {value}" + " in place of --glmnet" * (
-            glmnet and name == "convention"
-        )
+        instead = " in place of --glmnet" if glmnet and name == "convention" else ""
+        return f"with --{name} {value}{instead}"
     if glmnet:
         return f"{'without' if value else 'with'} --no-{name}"
     return f"{'with' if value else 'without'} --{name}"
@@ -78,15 +79,30 @@ def _print_vector(result: Audit, names: Sequence[str], words: Wording) -> None:
         click.echo(f"hint: it is right to the {digits} digits that it has; write the file with 17")
 
 
-def _print_points(audits: Sequence[Audit], words: Wording) -> None:
-    rows = []
-    for result in audits:
+def _print_points(
+    verdict: str,
+    names: Sequence[str],
+    audits: Sequence[Audit],
+    path: PathAudit | None,
+    request: Request,
+    words: Wording,
+) -> None:
+    label = "lambda" if request.glmnet else "lambda1"
+    points, rows = list(zip(request.given, audits, strict=True)), []
+    for value, result in points:
         gap = "malformed" if result.objective_gap is None else words.number(result.objective_gap)
         wrong = map(words.features, (result.false_features, result.missed_features))
-        rows.append([words.number(result.solution.lambda1), gap, _verdict(result), *wrong])
-    click.echo(
-        table_text(["lambda1", "objective gap", "verdict", "false", "missed"], rows, ">><<<")
-    )
+        rows.append([words.number(value), gap, _verdict(result), *wrong])
+    click.echo(table_text([label, "objective gap", "verdict", "false", "missed"], rows, ">><<<"))
+    failures = [point for point in points if _verdict(point[1]) == verdict != "passed"]
+    if path is not None and verdict != "undecided":
+        click.echo("\n" + "\n".join(knot_lines(path, words)))
+        if path.first_failure is not None and _verdict(path.first_failure) == "failed":
+            failures.append((path.first_failure.solution.lambda1, path.first_failure))
+    if failures:
+        value, first = max(failures, key=lambda point: point[0])
+        click.echo(f"\nThe first failure, at {label} = {words.number(value)}:\n")
+        _print_vector(first, names, words)
 
 
 def print_report(
@@ -107,19 +123,8 @@ def print_report(
     subject = "the path" if path is not None else counted(len(audits), "coefficient vector")
     tolerance = decimal_text(audits[0].tolerance, 3)
     click.echo(f"{verdict.capitalize()}: {subject}, at tolerance {tolerance}.\n")
-    if not request.listed:
-        _print_vector(audits[0], names, words)
+    if request.listed:
+        _print_points(verdict, names, audits, path, request, words)
     else:
-        _print_points(audits, words)
-        failures = [result for result in audits if _verdict(result) == verdict != "passed"]
-        if path is not None and verdict != "undecided":
-            click.echo("\n" + "\n".join(knot_lines(path, words)))
-            if path.first_failure is not None and _verdict(path.first_failure) == "failed":
-                failures.append(path.first_failure)
-        if failures:
-            first = max(failures, key=lambda result: result.solution.lambda1)
-            click.echo(
-                f"\nThe first failure, at lambda1 = {words.number(first.solution.lambda1)}:\n"
-            )
-            _print_vector(first, names, words)
+        _print_vector(audits[0], names, words)
     numbers.print_legend()

@@ -1,6 +1,7 @@
 """A file of a solver's coefficients, lined up with a table's features."""
 
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from exactpath.notation.numbers import counted
 
 _INTERCEPT_NAMES = {"(intercept)", "intercept", "const", "constant", "_cons", "a0"}
 _FORMAT = ("header", "skip_rows", "delimiter", "decimal", "encoding", "sheet")
+_FORMAT_FLAG = re.compile(rf" --(?=(no-)?({'|'.join(_FORMAT).replace('_', '-')})\b)")
 
 Lines = Sequence[Sequence[Entry]]
 
@@ -39,10 +41,9 @@ def coef_option(callback: Callback) -> Callback:
         try:
             matrix = read_numbers(coef, non_finite=True, **form)
         except InputError as error:
-            remark = " (for this file, start each flag with --coef-)" * (" --" in str(error))
-            raise InputError(f"{error}{remark}") from None
+            raise InputError(_FORMAT_FLAG.sub(" --coef-", str(error))) from None
         for message in matrix.notices:
-            notice(message)
+            notice(_FORMAT_FLAG.sub(" --coef-", message))
         callback(matrix=matrix, **others)
 
     for name in reversed(_FORMAT):

@@ -1,6 +1,7 @@
 """The flags that say which problems another solver was given, in our terms or in glmnet's."""
 
 import functools
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -14,6 +15,8 @@ from exactpath.data.conventions import Options
 from exactpath.data.tables import Table, read_numbers
 from exactpath.errors import InputError
 from exactpath.testing.adapters import from_glmnet
+
+_REMEDY = re.compile(r";[^;]* --.*")  # the reader's flags apply to the table, not to this file
 
 _FLAGS = (
     click.option("--lambda1", "--lambda", type=NUMBER, help="The l1 penalty, or glmnet's lambda."),
@@ -37,6 +40,7 @@ class Request:
 
     options: Options
     penalties: list[tuple[Fraction, Fraction]]
+    given: list[Fraction]  # each answer's lambda1, or its lambda if they are glmnet's
     listed: bool  # whether they came from a file
     glmnet: bool
 
@@ -62,7 +66,8 @@ def penalty_options(callback: Callback) -> Callback:
             raise InputError("--alpha, --no-intercept and --no-standardize need --glmnet")
         else:
             pairs = [(value, lambda2) for value in values]
-        callback(table=table, request=Request(options, pairs, source is not None, glmnet), **others)
+        request = Request(options, pairs, values, source is not None, glmnet)
+        callback(table=table, request=request, **others)
 
     for flag in reversed(_FLAGS):
         flag(wrapped)
@@ -76,9 +81,12 @@ def _values(lambda1: Fraction | None, source: str | None) -> list[Fraction]:
         )
     if source is None:
         return [non_negative(lambda1, "--lambda1")]
-    matrix = read_numbers(source)
+    try:
+        matrix = read_numbers(source)
+    except InputError as error:
+        raise InputError(_REMEDY.sub("; write one number on each line", str(error))) from None
     for message in matrix.notices:
-        notice(message)
+        notice(_REMEDY.sub("", message))
     entries = enumerate(matrix.vector, 1)
     return [non_negative(value, f"{matrix.source}: penalty {k}") for k, value in entries]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from exactpath.data.conventions import CONVENTIONS, Options
 from exactpath.lasso.path import path_of
@@ -13,26 +14,32 @@ from exactpath.testing.vector_audit import Audit
 
 _MOST_FEATURES_FOR_TIES = 8  # finding a tie takes the path, which can be exponentially long
 _LOOSE_TOLERANCES = [Fraction(1, 10**digits) for digits in (5, 4, 3, 2)]
+_PEERS_DEFAULTS = [  # scikit-learn's, then glmnet's
+    {"convention": "mean", "intercept": True, "standardize": flag} for flag in (False, True)
+]
 
 
-def _variants(options: Options) -> Iterator[tuple[str, str | bool]]:
-    yield from (("convention", name) for name in CONVENTIONS if name != options.convention)
-    yield "intercept", not options.intercept
-    yield "standardize", not options.standardize
+def _variants(options: Options) -> Iterator[dict[str, Any]]:
+    yield from ({"convention": name} for name in CONVENTIONS if name != options.convention)
+    yield {"intercept": not options.intercept}
+    yield {"standardize": not options.standardize}
+    for defaults in _PEERS_DEFAULTS:
+        changes = {name: v for name, v in defaults.items() if v != getattr(options, name)}
+        if len(changes) > 1:
+            yield changes
 
 
-def passing_option(result: Audit) -> tuple[str, str | bool] | None:
-    """Return one keyword, with its value, that would make the audit pass."""
+def passing_options(result: Audit) -> dict[str, Any] | None:
+    """Return keywords that would make the audit pass: one, or a popular solver's defaults."""
     if result.coef is None or not any(result.coef):  # zero solves too many problems to tell
         return None
     judge, lambda1, lambda2 = result._judge, result.solution.lambda1, result.solution.lambda2
-    for name, value in _variants(judge.problem.options):
-        options = replace(judge.problem.options, **{name: value})  # type: ignore[arg-type]
-        problem = Problem(judge.data, options)
+    for changes in _variants(judge.problem.options):
+        problem = Problem(judge.data, replace(judge.problem.options, **changes))
         exact = solve_problem(problem, lambda1, lambda2)
         other = Judge(problem, lambda2, judge.tolerance)
         if other.measure(result.coef, result.intercept_value, exact).passed:
-            return name, value
+            return changes
     return None
 
 
@@ -50,13 +57,17 @@ def passing_tolerance(result: Audit) -> Fraction | None:
 
 
 def earlier_tie(result: Audit) -> tuple[Fraction, list[int]] | None:
-    """Return the first knot above the penalty at which several features change, and those."""
+    """Return the first knot above the penalty at which several features tie, and those.
+
+    They tie if each is on its bound with a zero coefficient: the path must choose which move.
+    """
     if result._judge.data.n_features > _MOST_FEATURES_FOR_TIES:
         return None
     exact = result.solution
     path = path_of(result._judge.problem, exact.lambda2, stop=exact.lambda1)
-    for knot, above, below in zip(path.knots, path.segments, path.segments[1:], strict=False):
-        changed = [j for j, s in enumerate(above.pattern) if s != below.pattern[j]]
-        if len(changed) > 1:
-            return knot, changed
+    for knot in path.knots:
+        there = path.at(knot)
+        bounded = zip(there.equicorrelation, there.signs, strict=True)
+        if len(tied := [j for j, sign in bounded if sign and not there.coef[j]]) > 1:
+            return knot, tied
     return None

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import starmap
 
 from exactpath.arithmetic.decimal_text import decimal_text
 from exactpath.data.conventions import Options
 from exactpath.notation.numbers import ROUNDED, counted, short_text
-from exactpath.testing.diagnosis import earlier_tie, passing_option, passing_tolerance
+from exactpath.testing.diagnosis import earlier_tie, passing_options, passing_tolerance
 from exactpath.testing.optimality import Judge, Violation
 from exactpath.testing.path_audit import PathAudit
 from exactpath.testing.source import literal
@@ -73,8 +74,8 @@ def finding_lines(result: Audit, words: Wording = _PYTHON, hints: bool = True) -
             yield f"{name}: {words.features(features)}"
     if result.passed or not hints:
         return
-    if option := passing_option(result):
-        yield f"hint: it passes {words.option(*option)}"
+    if changes := passing_options(result):
+        yield f"hint: it passes {' and '.join(starmap(words.option, changes.items()))}"
     elif looser := passing_tolerance(result):
         phrase = words.option("tolerance", float(looser))
         yield f"hint: it passes {phrase}; the solver may have stopped early"

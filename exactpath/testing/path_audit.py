@@ -1,10 +1,11 @@
 """The audit of a whole path, or of solutions on a grid of penalties."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 from exactpath.arithmetic.rationals import ZERO
 from exactpath.arithmetic.reading import non_negative
@@ -20,6 +21,8 @@ from exactpath.notation.display import Displayed
 from exactpath.notation.numbers import counted, short_text
 from exactpath.testing.optimality import Judge, as_tolerance
 from exactpath.testing.vector_audit import Audit, judge_vector, read_answer, require_intercept
+
+_NEAR_ZERO = Fraction(1, 8)  # of the penalty at a line's upper end
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,6 +74,9 @@ class _Point(NamedTuple):
     position: int | None = None  # among the given points; None for one that is interpolated
 
 
+_Failure: TypeAlias = tuple[_Point, Solution]
+
+
 def audit_path(
     X: ArrayLike,
     y: ArrayLike,
@@ -90,8 +96,8 @@ def audit_path(
     """Judge the path that passes through ``coefs[k]`` at ``lambda1s[k]``, as `audit` would.
 
     The path is linear between its points and constant beyond them. It is judged at each of them,
-    at each exact knot down to ``stop``, and at ``stop``. With ``grid`` only the given points are
-    judged. They may repeat and come in any order.
+    at each exact knot down to ``stop``, at ``stop``, and along a line that ends near 0. With
+    ``grid`` only the given points are judged. They may repeat and come in any order.
 
     >>> audit_path([[1, 0], [0, 1]], [2, 1], [[0, 0], [2, 1]], [2, 0])
     PathAudit(passed=False, first_bad_knot=1, missed_knots=(1,), spurious_knots=())
@@ -120,7 +126,8 @@ def judge_path(
     except InputError as error:
         return PathAudit(False, judge.tolerance.relative, judge, malformed=str(error))
     if grid:
-        return _verdict(judge, points, [solve_problem(problem, p.lambda1, ridge) for p in points])
+        failures = _failures(judge, points, lambda lambda1: solve_problem(problem, lambda1, ridge))
+        return _verdict(judge, points, failures)
     path = path_of(problem, ridge, stop=min(end, points[0].lambda1))
     return _whole_path(judge, points, path, end)
 
@@ -162,18 +169,42 @@ def _whole_path(judge: Judge, points: list[_Point], path: Path, stop: Fraction) 
     """Between these points both paths are straight, and a mean of solutions is a solution."""
     knots = [knot for knot in path.knots if knot >= stop]
     unseen = {*knots, stop} - {point.lambda1 for point in points}
-    checked = points + [_interpolated(points, lambda1) for lambda1 in unseen]
-    return _verdict(judge, checked, [path.at(point.lambda1) for point in checked], path.knots)
+    ends = points + [_interpolated(points, lambda1) for lambda1 in unseen]
+    failures = _failures(judge, ends, path.at)
+    wrong = {point.lambda1 for point, _ in failures}
+    inner = [
+        _interpolated(points, lambda1)
+        for low, high in pairwise(sorted(ends, key=lambda point: point.lambda1))
+        if stop <= low.lambda1 < high.lambda1 * _NEAR_ZERO
+        and wrong.isdisjoint((low.lambda1, high.lambda1))
+        for lambda1 in _between_sign_changes(low, high)
+    ]
+    return _verdict(judge, ends + inner, failures + _failures(judge, inner, path.at), path.knots)
+
+
+def _between_sign_changes(low: _Point, high: _Point) -> list[Fraction]:
+    """Return a penalty inside each stretch on which the line's l1 norm is linear.
+
+    At and near 0 the objective cannot see an l1 norm that is too large, though the line that
+    leads there is wrong. The excess is positive throughout one of these stretches.
+    """
+    crossings = {a / (a - b) for a, b in zip(low.coef, high.coef, strict=True) if a * b < 0}
+    shares = pairwise([ZERO, *sorted(crossings), Fraction(1)])
+    return [low.lambda1 + (high.lambda1 - low.lambda1) * (a + b) / 2 for a, b in shares]
+
+
+def _failures(
+    judge: Judge, points: list[_Point], solution_at: Callable[[Fraction], Solution]
+) -> list[_Failure]:
+    pairs = ((point, solution_at(point.lambda1)) for point in points)
+    return [
+        (p, exact) for p, exact in pairs if not judge.measure(p.coef, p.intercept, exact).passed
+    ]
 
 
 def _verdict(
-    judge: Judge, points: list[_Point], solutions: list[Solution], knots: Vector | None = None
+    judge: Judge, points: list[_Point], failures: list[_Failure], knots: Vector | None = None
 ) -> PathAudit:
-    failures = [
-        (point, exact)
-        for point, exact in zip(points, solutions, strict=True)
-        if not judge.measure(point.coef, point.intercept, exact).passed
-    ]
     wrong = {point.lambda1 for point, _ in failures}
     given = sorted({point.lambda1 for point in points if point.position is not None})
     missed = _unmatched(judge, knots or (), given)

@@ -38,9 +38,9 @@ def nearest_double(value: Fraction, name: str) -> Fraction:
         raise InputError(f"{name} is too large for a double; scale it down") from None
 
 
-def _dyadic_between(low: Fraction, high: Fraction | None) -> Fraction:
+def _dyadic_between(low: Fraction, high: Fraction) -> Fraction:
     step = Fraction(1)
-    while high is not None and (low // step + 1) * step >= high:
+    while (low // step + 1) * step >= high:
         step /= 2
     return (low // step + 1) * step
 
@@ -57,9 +57,8 @@ def place_penalty(knots: Sequence[Fraction], place: str, choose: Choose, floats:
         return Fraction(1)
     if place == "between":
         ends = [ZERO, *reversed(knots)]
-        k = choose(0, len(knots))  # the last segment comes first: most features are active there
-        high = ends[k + 1] if k < len(knots) else None
-        value = (_dyadic_between if floats else simplest_between)(ends[k], high)
+        k = choose(0, len(knots) - 1)  # the last segment comes first: most features are active
+        value = (_dyadic_between if floats else simplest_between)(ends[k], ends[k + 1])
     else:
         if floats and place == "at":
             knots = [knot for knot in knots if is_double(knot)] or knots

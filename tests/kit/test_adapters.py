@@ -13,15 +13,15 @@ from benchmarks.peers import glmnet
 from exactpath import testing
 
 _generator = np.random.default_rng(0)
-X = _generator.normal(size=(12, 4)) * [1, 3, 0.5, 2] + [1, 0, -2, 1]
-Y = X @ [2, -1, 0, 0.2] + _generator.normal(size=12) + 3
+X = _generator.normal(size=(12, 4)) * [1, 3, 0.5, 2] + [1, 0, -0.25, 1]
+Y = X @ [2, -1, 0, 0.2] + _generator.normal(size=12) + 1
 WEIGHTS = np.array([1, 2, 0.5, 3])
 TIGHT = {"tol": 1e-13, "max_iter": 10**5}
 
 
 def assert_read_rightly(estimator):
     exact = ep.solve(X, Y, **testing.from_estimator(estimator.fit(X, Y)))
-    assert any(exact.coef) and exact.lambda1 > 0
+    assert len(exact.support) > 1 and exact.lambda1 > 0
     assert np.array(exact.coef, float) == pytest.approx(estimator.coef_, abs=1e-6)
     assert float(exact.intercept) == pytest.approx(estimator.intercept_, abs=1e-6)
     assert testing.audit_estimator(X, Y, estimator)
@@ -39,7 +39,7 @@ def assert_read_rightly(estimator):
         ("LassoCV", {"alphas": [0.1, 0.4], "cv": 2, **TIGHT}),
         ("ElasticNetCV", {"alphas": [0.1, 0.4], "l1_ratio": [0.3, 0.8], "cv": 2, **TIGHT}),
         ("LassoLarsCV", {"cv": 3}),
-        ("LassoLarsIC", {"noise_variance": 30}),
+        ("LassoLarsIC", {"noise_variance": 4}),
     ],
 )
 def test_scikit_learn(name, settings, intercept):
@@ -62,6 +62,8 @@ def test_scikit_learn(name, settings, intercept):
 )
 def test_celer_and_skglm(library, name, settings, intercept):
     module = pytest.importorskip(library, reason=f"{library} is in the extra 'peers'")
+    if name.endswith("CV") and "n_alphas" not in linear_model.LassoCV().get_params():
+        pytest.skip("celer 0.7's cross-validation needs scikit-learn before 1.9")
     assert_read_rightly(getattr(module, name)(fit_intercept=intercept, tol=1e-13, **settings))
 
 

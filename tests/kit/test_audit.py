@@ -91,7 +91,7 @@ def test_every_solution_of_many_passes():
         assert audit(X, [3, 4], coef, 1, tolerance=0)
     assert not audit(X, [3, 4], [3, -1, 0], 1)  # the same fit, at a higher price
     assert audit(X, [1, 2], [3, -2, 0], 0, tolerance=0)
-    shifted = audit([[0, 5], [2, 7]], [0, 4], [1, "1/2"], 1, intercept=True, intercept_value="-9/2")
+    shifted = audit([[0, 5], [2, 7]], [0, 4], [1, "1/2"], 1, intercept=True, intercept_value=-2)
     assert shifted.squared_distance == 0 and not shifted.solution.unique and shifted
 
 
@@ -164,7 +164,7 @@ def test_no_false_alarm_on_2000_well_conditioned_cases():
         X = np.asfortranarray(data[:, 1:] * 10.0 ** generator.integers(-6, 7))
         y = data[:, 0] * 10.0 ** generator.integers(-6, 7)
         lambda1 = abs(X.T @ y).max() * generator.choice([0.01, 0.3, 0.9, 1])
-        if not lambda1 or np.linalg.cond(X) > 30:
+        if abs(data[:, 0] @ data[:, 1:]).max() == 0 or np.linalg.cond(X) > 30:
             continue
         settings = {"l1_ratio": 1, "tol": 1e-12, "max_iter": 10**5, "precompute": False}
         coef = enet_path(X, y, alphas=[lambda1 / len(y)], check_input=False, **settings)[1][:, 0]
@@ -202,6 +202,7 @@ def test_a_failed_assertion_shows_the_input_the_answer_and_the_cause():
     [
         ({"convention": "mean"}, 1, "passes with convention='mean'"),
         ({"intercept": True}, 1, "passes with intercept=True"),
+        ({"convention": "mean", "intercept": True}, 1, "='mean' and with intercept=True"),
         ({}, F(10005, 10000), "passes with tolerance=0.001"),
     ],
 )

@@ -100,8 +100,17 @@ def test_a_grid_that_is_no_path(files):
 
 def test_a_file_from_glmnet(files):
     arguments = *files(GLMNET, CENTRED, "2\n0.1\n"), "--glmnet", "--alpha", 0.5
-    assert run_json(*arguments)["passed"]
-    assert "without --no-standardize" in run(*arguments, "--no-standardize", status=3).stdout
+    points = run_json(*arguments)["points"]
+    assert [(p["lambda"], p["lambda1"]) for p in points] == [("2", "1"), ("1/10", "1/20")]
+    assert "curved" in run(*arguments, "--path", status=2).stderr
+    text = run(*arguments, "--no-standardize", status=3).stdout
+    assert "at lambda = 2:" in text and "without --no-standardize" in text
+
+
+def test_a_remedy_names_a_flag_that_applies_to_the_file(files):
+    assert "--coef-skip-rows" in run(*files("3\n1\n1 2\n4\n"), "--lambda1", 1, status=2).stderr
+    message = run(*files("3\n1\n", lambdas="5 4 3\n2 1 1\n1\n"), status=2).stderr
+    assert "one number on each line" in message and "--skip-rows" not in message
 
 
 def test_the_format_of_the_coefficients_has_flags_of_its_own(files):

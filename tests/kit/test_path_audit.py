@@ -1,9 +1,12 @@
 """The audit of a whole path."""
 
 from fractions import Fraction as F
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.linear_model import lars_path
 
 import exactpath as ep
@@ -27,8 +30,8 @@ def test_the_exact_path_passes_when_rounded(case):
 
 def test_lars_path_passes_on_gaussian_data():
     generator = np.random.default_rng(0)
-    for _ in range(40):
-        X, y = generator.normal(size=(6, 4)), generator.normal(size=6)
+    for n_rows in [6, 3] * 15:
+        X, y = generator.normal(size=(n_rows, 4)), generator.normal(size=n_rows)
         alphas, _, coefs = lars_path(X, y, method="lasso")
         testing.assert_path(X, y, coefs.T, alphas, convention="mean")
 
@@ -64,7 +67,32 @@ def test_a_path_must_span_the_range():
 
 
 def test_any_path_through_the_many_solutions_passes():
-    assert audit_path([[1, 1]], [4], [[0, 0], [2, 0], [0, 3], [9, -5]], [4, 2, 1, 0], tolerance=0)
+    assert audit_path([[1, 1]], [4], [[0, 0], [2, 0], [0, 3], [4, 0]], [4, 2, 1, 0], tolerance=0)
+
+
+@pytest.mark.parametrize("last", [0, 1e-16])
+@pytest.mark.parametrize("end", [[9, -5], [-5, 9], [4.125, -0.125]])
+def test_a_line_to_the_wrong_least_squares_solution_fails(last, end):
+    path = [[1, 1]], [4], [[0, 0], [0, 3], end], [4, 1, last]
+    assert audit_path(*path, grid=True)
+    result = audit_path(*path)
+    assert not result and 0 < result.first_bad_knot < 1 and not result.bad_points
+
+
+@settings(max_examples=25)
+@given(testing.problems("duplicate", "dependent", "wide", max_rows=3), st.data())
+def test_a_path_passes_only_if_it_is_right_between_its_points(problem, data):
+    path = ep.lasso_path(*problem)
+    lambda1s = [*path.knots, 0]
+    solutions = [path.at(lambda1) for lambda1 in lambda1s]
+    coefs = [data.draw(st.sampled_from([s.coef, s.second_solution or s.coef])) for s in solutions]
+    lines = zip(pairwise(lambda1s), pairwise(np.array(coefs)), strict=True)
+    right = all(
+        testing.audit(*problem, b + (a - b) * t, low + (high - low) * t, tolerance=0)
+        for (high, low), (a, b) in lines
+        for t in (F(1, 10**9), F(1, 2))
+    )
+    assert audit_path(*problem, coefs, lambda1s, tolerance=0).passed == right
 
 
 def test_intercepts_are_judged_between_the_points_too():

@@ -22,13 +22,10 @@ def rank(vectors):
 
 
 def ties(X, y):
-    """Return the position of each knot at which two or more features reach their bound."""
-    path, found, above = ep.lasso_path(X, y), [], 2 * ep.lasso_path(X, y).knots[0]
-    for k, knot in enumerate(path.knots):
-        before = set(path.at((above + knot) / 2).equicorrelation)
-        found += [k] * (len(set(path.at(knot).equicorrelation) - before) > 1)
-        above = knot
-    return found
+    """Return the position of each knot at which two or more features are 0 and on their bound."""
+    path = ep.lasso_path(X, y)
+    solutions = enumerate(map(path.at, path.knots))
+    return [k for k, s in solutions if len(s.equicorrelation) - len(s.support) > 1]
 
 
 def nearly_parallel(u, v):
