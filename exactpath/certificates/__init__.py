@@ -29,7 +29,11 @@ def certify(result: object, path: FilePath, *, progress: Progress | None = None)
     """
     if not (name := getattr(type(result), "_certificate", None)):
         raise InputError(f"a {type(result).__name__} has no certificate")
-    records = importlib.import_module(f"exactpath.certificates.{name}").records(result)
+    write(importlib.import_module(f"exactpath.certificates.{name}").records(result), path, progress)
+
+
+def write(records: Iterator[dict[str, Any]], path: FilePath, progress: Progress | None) -> None:
+    """Write a header and the lines that follow it."""
     packed = os.fspath(path).lower().endswith(".gz")
     with (
         atomic_file(path) as file,

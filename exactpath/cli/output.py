@@ -60,3 +60,14 @@ def progress_bar(unit: str) -> Iterator[Progress | None]:
             bar.update(done - bar.n)
 
         yield progress
+
+
+def write_certificate(result: object, path: str | None) -> None:
+    """Write the file that ``--certificate`` named, if it was given."""
+    if path is None:
+        return
+    from exactpath.certificates import certify
+
+    with progress_bar("lines") as progress:
+        certify(result, path, progress=progress)
+    notice(f"wrote {path}")

@@ -1,0 +1,190 @@
+"""Theorem 3.5's p instances, with a penalty for each of their 2^p subsets.
+
+By Proposition B.6 every pattern in {0, 1}^p lies on the worst-case path, in Gray-code order. So
+one pivot leads from each subset to the next, and the other segments are never visited.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from exactpath.arithmetic.rationals import ZERO, round_significant, simplest_ratio
+from exactpath.arithmetic.reading import whole_number
+from exactpath.data.arrays import Rows, Vector
+from exactpath.data.instance import Instance
+from exactpath.lasso.forms import Form, Ratio
+from exactpath.lasso.problem import Problem, problem_of
+from exactpath.lasso.tableau import Tableau
+from exactpath.lasso.worst_case import mairal_yu
+from exactpath.notation.display import Displayed
+from exactpath.work import Progress, ordered_map
+
+__all__ = ["LowerBound", "Subset", "shatter"]
+
+MAX_P = 24
+
+_CHUNK = 512
+
+Visit: TypeAlias = tuple[tuple[int, ...], Ratio, list[int], int]
+"""A pattern, its u, and the numerators and denominator of beta there."""
+
+
+@dataclass(frozen=True, repr=False)
+class Subset(Displayed):
+    """At ``lambda1``, the instances marked 1 in ``above`` reach their thresholds, and no others."""
+
+    above: tuple[int, ...]
+    lambda1: Fraction
+    coef: Vector
+
+    @property
+    def losses(self) -> Vector:
+        """Each instance's validation loss."""
+        return tuple([b * b / 2 for b in self.coef])
+
+
+@dataclass(frozen=True, repr=False)
+class LowerBound(Displayed):
+    """p instances that train on `mairal_yu(p)`; instance i validates on the sample ``(e_i, 0)``."""
+
+    p: int
+    lambda2: Fraction
+    thresholds: Vector
+    _problem: Problem = field(compare=False)
+
+    _certificate = "lower_bound"
+
+    @property
+    def X(self) -> Rows:
+        return self._problem.dataset.X
+
+    @property
+    def y(self) -> Vector:
+        return self._problem.dataset.y
+
+    @cached_property
+    def instances(self) -> tuple[Instance, ...]:
+        units = ([[int(i == j) for j in range(self.p)]] for i in range(self.p))
+        return tuple(Instance(self.X, self.y, X_val, [0]) for X_val in units)
+
+    def subsets(self) -> Iterator[Subset]:
+        """Yield the 2^p subsets by falling lambda1; they are computed again, not stored."""
+        problem = self._problem
+        for chunk in chunks(problem, self.lambda2):
+            for pattern, u, tops, bottom in chunk.visits():
+                yield Subset(pattern, Fraction(*u) * problem.unit1, problem.coef_of(tops, bottom))
+
+
+def shatter(
+    p: int,
+    *,
+    elastic_net: bool = False,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> LowerBound:
+    """Build p instances with p features whose LASSO validation losses are shattered (Theorem 3.5).
+
+    Instance i's loss is ``coef[i]^2 / 2``, so it is above its threshold where feature i is active.
+    A threshold is half the least such loss, rounded down to one digit. ``elastic_net`` does the
+    same at one small positive ``lambda2``.
+
+    >>> [(subset.above, str(subset.lambda1)) for subset in shatter(2).subsets()]
+    [((0, 0), '2'), ((1, 0), '2/3'), ((1, 1), '2/5'), ((0, 1), '1/4')]
+    """
+    p = whole_number(p, "p", most=MAX_P)
+    problem = problem_of(*mairal_yu(p))
+    lambda2 = Fraction(1, 10 ** len(str(problem.l1[-1] ** 3))) if elastic_net else ZERO
+    while True:  # by continuity, any lambda2 that is small enough will do
+        try:
+            least = _least_coefficients(problem, lambda2, executor, progress)
+        except _OffPath:
+            if not lambda2:
+                raise
+            lambda2 **= 2
+        else:
+            thresholds = (round_significant(b * b / 4, 1, direction=-1) for b in least)
+            return LowerBound(p, lambda2, tuple(thresholds), problem)
+
+
+def _least_coefficients(
+    problem: Problem, lambda2: Fraction, executor: Executor | None, progress: Progress | None
+) -> list[Fraction]:
+    least: dict[int, Fraction] = {}
+    total = 2**problem.size
+    for i, found in enumerate(ordered_map(Chunk.least, chunks(problem, lambda2), executor), 1):
+        least.update({j: min(beta, least.get(j, beta)) for j, beta in found.items()})
+        if progress:
+            progress(min(i * _CHUNK, total), total)
+    return [least[j] * unit for j, unit in enumerate(problem.units)]
+
+
+class _OffPath(RuntimeError):
+    """A pattern is optimal on no interval of lambda1."""
+
+
+class Chunk(NamedTuple):
+    """A run of subsets in Gray-code order. It pickles."""
+
+    problem: Problem
+    lambda2: Fraction
+    start: int
+    stop: int
+
+    def visits(self) -> Iterator[Visit]:
+        """Yield each subset's solution, at a short rational well inside its segment."""
+        problem = self.problem
+        tableau = Tableau(problem, problem.t_of(self.lambda2))
+        signs = [(self.start ^ self.start >> 1) >> j & 1 for j in range(problem.size)]
+        changed = [j for j, sign in enumerate(signs) if sign]
+        for number in range(self.start, self.stop):
+            if number > self.start:
+                changed = [(number & -number).bit_length() - 1]
+                signs[changed[0]] ^= 1
+            form = tableau.form(signs, changed)
+            top, bottom = u = _inside(problem.l1, signs, form)
+            terms = zip(signs, form.offset, form.slope, strict=True)
+            beta = [a * bottom + b * top if sign else 0 for sign, a, b in terms]
+            yield tuple(signs), u, beta, form.denominator * bottom
+
+    def least(self) -> dict[int, Fraction]:
+        """Return each feature's least positive beta."""
+        tops, bottoms = [1] * self.problem.size, [0] * self.problem.size
+        for _, _, beta, bottom in self.visits():
+            for j, top in enumerate(beta):
+                if top and top * bottoms[j] < tops[j] * bottom:
+                    tops[j], bottoms[j] = top, bottom
+        return {j: Fraction(tops[j], bottom) for j, bottom in enumerate(bottoms) if bottom}
+
+
+def chunks(problem: Problem, lambda2: Fraction) -> Iterator[Chunk]:
+    """Yield runs that cover all the subsets."""
+    total = 2**problem.size
+    return (Chunk(problem, lambda2, i, min(i + _CHUNK, total)) for i in range(0, total, _CHUNK))
+
+
+def _inside(weights: tuple[int, ...], signs: list[int], form: Form) -> Ratio:
+    """Return the simplest u in the middle half of the interval where every condition holds."""
+    a, b, c, d = 0, 1, 1, 0  # the interval runs from a / b to c / d
+    for sign, weight, offset, slope in zip(signs, weights, form.offset, form.slope, strict=True):
+        if sign:
+            lines: tuple[Ratio, ...] = ((offset, slope),)
+        else:
+            bound = weight * form.denominator
+            lines = (-offset, bound - slope), (offset, bound + slope)
+        for constant, rate in lines:  # constant + u rate > 0
+            if rate > 0:
+                if constant < 0 and constant * b + rate * a < 0:
+                    a, b = -constant, rate
+            elif constant <= 0:
+                raise _OffPath
+            elif constant * d + rate * c < 0:
+                c, d = constant, -rate
+    low, high = a * d, c * b
+    if low >= high:
+        raise _OffPath
+    if not d:
+        return a // b + 1, 1
+    return simplest_ratio(3 * low + high, 4 * b * d, low + 3 * high, 4 * b * d)
