@@ -13,7 +13,7 @@ from exactpath.gj.field import Element
 _FUNCTIONS = (  # NumPy calls these as methods of an object
     "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 "
     "sinh cosh tanh arcsinh arccosh arctanh hypot rint"
-).split()
+)
 
 
 class Machine(Protocol):
@@ -130,7 +130,7 @@ class Symbolic:
     __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = __invert__ = __and__
 
     def __getattr__(self, name: str) -> NoReturn:
-        if name in _FUNCTIONS:
+        if name in _FUNCTIONS.split():
             self._refuse(name)
         raise AttributeError(f"a traced value has no attribute {name!r}")
 

@@ -216,9 +216,9 @@ class _Tracer:
             if element.degree:
                 self._outputs[element.expression] = None
             return element.expression
-        if value is None or isinstance(value, (Number, str)):
-            return value
-        self.refuse(f"it returned {shown(value)}; return True or False, a number, or a tuple")
+        if not (value is None or isinstance(value, (Number, str))):
+            self.refuse(f"it returned {shown(value)}; return True or False, a number, or a tuple")
+        return value
 
     def refuse(self, reason: str) -> NoReturn:
         self._stop(self._refused(reason, traceback.extract_stack()))
