@@ -20,6 +20,11 @@ def trimmed(coefficients: Iterable[int]) -> Polynomial:
     return tuple(found)
 
 
+def negated(f: Polynomial) -> Polynomial:
+    """Return ``-f``."""
+    return tuple([-c for c in f])
+
+
 def combination(a: int, f: Sequence[int], b: int, g: Sequence[int]) -> Polynomial:
     """Return ``a f + b g``."""
     return trimmed([a * x + b * y for x, y in zip_longest(f, g, fillvalue=0)])

@@ -7,19 +7,11 @@ from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from proofs_check.errors import Rejected
-from proofs_check.polynomials import Polynomial, combination, product, trimmed
+from proofs_check.polynomials import Polynomial, combination, negated, product, trimmed
+from proofs_check.problem import Problem
 from proofs_check.roots import Root, positive_between
 
 Pattern: TypeAlias = tuple[int, ...]
-
-
-class Form(NamedTuple):
-    """``b'gram b / 2 - linear'b + lambda1 sum l1 |b| + lambda2 sum ridge b^2 / 2``, in integers."""
-
-    gram: Sequence[Sequence[int]]
-    linear: Sequence[int]
-    l1: Sequence[int]
-    ridge: Sequence[int]
 
 
 class Curve(NamedTuple):
@@ -28,19 +20,18 @@ class Curve(NamedTuple):
     numerator: Polynomial
     denominator: Polynomial
 
-
-class State(NamedTuple):
-    """A feature all along an edge: its coefficient's sign, and the signs it may have next to it."""
-
-    sign: int
-    allowed: frozenset[int]
+    def minus(self, other: "Curve") -> Polynomial:
+        """Return the difference in height, times both denominators."""
+        ours = product(self.numerator, other.denominator)
+        return combination(1, ours, -1, product(other.numerator, self.denominator))
 
 
 @dataclass(frozen=True)
 class Edge:
     """A curve from ``start`` on, with the patterns on its two sides; None is outside the box.
 
-    A top at infinity has no curve and no states. The states are true once `prove` has passed.
+    A top at infinity has no curve. Once `prove` has passed, the solution's support all along
+    the edge is ``support``.
     """
 
     above: Pattern | None
@@ -48,8 +39,8 @@ class Edge:
     curve: Curve | None
     start: Root
     place: str
-    states: tuple[State, ...] = ()
-    positives: tuple[tuple[str, Polynomial], ...] = ()
+    support: frozenset[int] = frozenset()
+    positives: Sequence[tuple[str, Polynomial]] = ()
 
     def prove(self, end: Root | None) -> None:
         """Rule POSITIVE: no denominator, coefficient or slack changes sign before the end."""
@@ -59,7 +50,7 @@ class Edge:
 
 
 def edge_of(
-    form: Form,
+    problem: Problem,
     sides: tuple[Pattern | None, Pattern | None],
     curve: Curve,
     factor: Polynomial,
@@ -70,43 +61,44 @@ def edge_of(
     patterns = [pattern for pattern in sides if pattern is not None]
     signs = {j: s for j, s in enumerate(patterns[0]) if s and s == patterns[-1][j]}
     height, scale = (product(part, factor) for part in curve)
-    height, coef, correlations = _solve(form, signs, height, scale, place)
-    states, positives = [], [("the denominator", curve.denominator), ("the factor", factor)]
+    height, coef, correlations = _solve(problem, signs, height, scale, place)
+    support = frozenset(j for j in signs if coef[j])
+    positives = [("the denominator", curve.denominator), ("the factor", factor)]
     for j, correlation in enumerate(correlations):
-        if coef.get(j):
-            states.append(State(signs[j], frozenset([signs[j]])))
-            positives.append((f"signed coefficient {j}", combination(signs[j], coef[j], 0, ())))
-        else:
-            slacks = {s: combination(form.l1[j], height, -s, correlation) for s in (1, -1)}
-            states.append(State(0, frozenset([0, *(s for s in slacks if not slacks[s])])))
-            positives += [(f"the slack of feature {j}", f) for f in slacks.values() if f]
-        if any(pattern[j] not in states[j].allowed for pattern in patterns):
+        if j in support:
+            positives.append(
+                (f"signed coefficient {j}", coef[j] if signs[j] > 0 else negated(coef[j]))
+            )
+            continue
+        slacks = {s: combination(problem.l1[j], height, -s, correlation) for s in (1, -1)}
+        if any(slacks.get(pattern[j]) for pattern in patterns):
             raise Rejected("EQUATION", f"{place}: feature {j} is active beside it, but not tight")
-    return Edge(*sides, curve, start, place, tuple(states), tuple(positives))
+        positives += [(f"the slack of feature {j}", f) for f in slacks.values() if f]
+    return Edge(*sides, curve, start, place, support, positives)
 
 
 def _solve(
-    form: Form, signs: dict[int, int], height: Polynomial, scale: Polynomial, place: str
+    problem: Problem, signs: dict[int, int], height: Polynomial, scale: Polynomial, place: str
 ) -> tuple[Polynomial, dict[int, Polynomial], list[Polynomial]]:
     """Return lambda1, the coefficients and the correlations, times one multiple of ``scale``.
 
     With ``lambda1 = height / scale`` and ``b = N / scale``, an active feature's equation is
-    ``linear scale - gram N - sign l1 height = lambda2 ridge N``. So each power of lambda2 in N
+    ``linear scale - H N - sign l1 height = lambda2 ridge N``. So each power of lambda2 in N
     follows from the one above it, and nothing may be left over at the end.
     """
-    rows = [[row[j] for j in signs] for row in form.gram]
-    ridge = [form.ridge[j] for j in signs]
+    rows = list(zip(problem.linear, *map(problem.row, signs), strict=True))
+    ridge = [problem.ridge[j] for j in signs]
     count = max(len(height), len(scale))
     padded = [(*f, *[0] * (count - len(f))) for f in (height, scale)]
-    coef, rest, multiple, powers = [0] * len(signs), [], 1, []
+    coef, multiple, powers = [0] * len(signs), 1, []
     for u, d in reversed(list(zip(*padded, strict=True))):
-        u, d = u * multiple, d * multiple
-        pulls = [h * d - sum(map(mul, row, coef)) for h, row in zip(form.linear, rows, strict=True)]
+        u, vector = u * multiple, [d * multiple, *(-x for x in coef)]
+        pulls = [sum(map(mul, row, vector)) for row in rows]
         powers.append((multiple, [u, *coef, *pulls]))
-        rest = [pulls[j] - s * form.l1[j] * u for j, s in signs.items()]
+        rest = [pulls[j] - s * problem.l1[j] * u for j, s in signs.items()]
         grow = lcm(*(r // gcd(x, r) for x, r in zip(rest, ridge, strict=True)))  # keeps N whole
         coef, multiple = [x * grow // r for x, r in zip(rest, ridge, strict=True)], multiple * grow
-    if any(rest):
+    if any(coef):
         raise Rejected("EQUATION", f"{place}: no solution has the stated denominator")
     columns = [[x * up for x in values] for m, values in reversed(powers) for up in [multiple // m]]
     height, *found = map(trimmed, zip(*columns, strict=True))

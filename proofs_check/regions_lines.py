@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from proofs_check.errors import Rejected
-from proofs_check.polynomials import combination, product
 from proofs_check.regions_edges import Curve, Edge, Pattern
 from proofs_check.roots import Root
 
@@ -35,8 +34,7 @@ def _compare(first: Curve | None, second: Curve | None, at: Root) -> int:
     """
     if first is None or second is None or first is second:
         return (first is None) - (second is None)
-    one, other = (product(a.numerator, b.denominator) for a, b in ((first, second), (second, first)))
-    sign = at.sign_of(combination(1, one, -1, other))
+    sign = at.sign_of(first.minus(second))
     if sign is None:
         raise Rejected("COMPARE", "two curves meet at a breakpoint whose polynomial is reducible")
     return sign

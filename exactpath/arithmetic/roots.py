@@ -1,5 +1,6 @@
 """Non-negative real roots of integer polynomials, isolated by Descartes' rule of signs."""
 
+import copyreg
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import total_ordering
@@ -10,6 +11,9 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 from exactpath.arithmetic.rationals import from_fmpq, simplest_between, to_fmpq
 
 _SUCCESSOR = fmpz_poly([1, 1])
+
+# Results hold roots and curves, and cross between processes; FLINT gives no way to pickle these.
+copyreg.pickle(fmpz_poly, lambda polynomial: (fmpz_poly, (polynomial.coeffs(),)))
 
 
 def sign_changes(coefficients: Sequence[fmpz]) -> int:
@@ -88,10 +92,12 @@ class Root:
         return self
 
     def rounded(self, bits: int) -> tuple[fmpq, fmpq]:
-        """Return an irrational root rounded down and up to ``bits`` significant bits.
+        """Return the root rounded down and up to ``bits`` significant bits; a rational as it is.
 
         Unlike ``bounds``, this does not depend on the comparisons made so far.
         """
+        if self.is_rational:
+            return self.bounds
         guess = self.narrow(bits + 1).upper
         unit = fmpq(2) ** (guess.p.bit_length() - guess.q.bit_length() - 1)
         while Root.of(unit) < self:

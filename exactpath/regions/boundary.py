@@ -10,10 +10,12 @@ from exactpath.arithmetic.algebraic import Algebraic
 from exactpath.arithmetic.polynomials import Polynomial
 from exactpath.arithmetic.rationals import from_fmpq
 from exactpath.arithmetic.roots import Root
+from exactpath.data.arrays import ArrayLike
 from exactpath.errors import InputError
 from exactpath.notation.display import Displayed
 from exactpath.regions.cell import Pattern
 from exactpath.regions.curve import Curve
+from exactpath.regions.drawing import Canvas, Point
 from exactpath.regions.topology import Span, Topology, Wall
 from exactpath.regions.units import Units
 
@@ -65,6 +67,17 @@ class Arc(Displayed):
             raise InputError("lambda2 is constant on this arc; use its start and end")
         t = units.within(lambda2, span.start, span.end, "arc")
         return from_fmpq(span.curve.at(t) * units.unit1)
+
+    def polyline(self, lambda2: ArrayLike, *, top: object) -> tuple[Point, ...]:
+        """Return points ``(lambda1, lambda2)`` to draw, for the part that some values span.
+
+        They are the ends of that part and the points at the values between. An irrational end is
+        rounded to about 19 digits, and ``top`` stands in for an infinite lambda1.
+        """
+        s, canvas = self._stretch, Canvas(self._units, lambda2, top)
+        if isinstance(s, Wall):
+            return tuple(canvas.across(s.at, s.lower, s.upper))
+        return tuple(canvas.along(s.curve, canvas.samples(s.start, s.end)))
 
     def _vertex(self, curve: Curve | None, t: Root | None) -> Vertex:
         return Vertex(curve and self._units.lambda1(curve, t), t and self._units.lambda2(t))

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from exactpath.arithmetic.algebraic import Algebraic
-from exactpath.arithmetic.rationals import ZERO, from_fmpq, simplest_between
+from exactpath.arithmetic.rationals import from_fmpq, simplest_between
 from exactpath.arithmetic.roots import Root, rational_between
+from exactpath.data.arrays import ArrayLike
 from exactpath.notation.display import Displayed
 from exactpath.regions.cell import Pattern
+from exactpath.regions.drawing import Canvas, Point
 from exactpath.regions.topology import Trapezoid
 from exactpath.regions.units import Units
 
@@ -49,11 +51,25 @@ class Component(Displayed):
         parts = self._trapezoids
         t = self._units.within(lambda2, parts[0].start, parts[-1].end, "component")
         part = parts[bisect_right(parts, Root.of(t), key=lambda part: part.start) - 1]
-        low, high = (
-            link.curve and from_fmpq(link.curve.at(t) * self._units.unit1)
-            for link in (part.lower, part.upper)
-        )
-        return low or ZERO, high
+        unit, ceiling = self._units.unit1, part.upper.curve
+        high = from_fmpq(ceiling.at(t) * unit) if ceiling else None
+        return from_fmpq(part.floor.at(t) * unit), high
+
+    def outline(self, lambda2: ArrayLike, *, top: object) -> tuple[Point, ...]:
+        """Return a polygon of points ``(lambda1, lambda2)``, sampled as in `Arc.polyline`.
+
+        It runs along the lower edge and back along the upper one, and is empty if the values
+        span no part of the component.
+        """
+        canvas = Canvas(self._units, lambda2, top)
+        lower: list[Point] = []
+        upper: list[Point] = []
+        for part in self._trapezoids:
+            samples, ceiling = canvas.samples(part.start, part.end), part.upper.curve
+            floor = canvas.along(part.floor, samples)
+            lower += floor
+            upper += canvas.along(ceiling, samples) if ceiling else canvas.over(floor)
+        return (*lower, *reversed(upper))
 
     def _inside(self, part: Trapezoid) -> tuple[Fraction, Fraction]:
         convert, end = self._units.root, part.end

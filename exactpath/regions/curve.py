@@ -49,8 +49,3 @@ def curve_of(numerator: fmpz_poly, denominator: fmpz_poly) -> Curve:
     if denominator.leading_coefficient() < 0:
         common = -common
     return Curve(numerator // common, denominator // common)
-
-
-def level(u: fmpq) -> Curve:
-    """Return the curve of constant height."""
-    return Curve(fmpz_poly([u.p]), fmpz_poly([u.q]))

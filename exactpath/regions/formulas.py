@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat, fmpz_poly
 
@@ -19,6 +20,9 @@ class Formulas:
 
     def __init__(self, problem: Problem, validation: Dataset | None = None) -> None:
         self.problem, self.validation, self.units = problem, validation, Units(problem)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formulas, (self.problem, self.validation)  # FLINT's matrices do not pickle
 
     def coef(self, cell: Cell) -> tuple[RationalFunction, ...]:
         factors = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from exactpath.arithmetic.roots import Root
 from exactpath.lasso.problem import Problem
@@ -37,6 +37,10 @@ class Trapezoid(NamedTuple):
     pattern: Pattern
     upper: Link
     lower: Link
+
+    @property
+    def floor(self) -> Curve:
+        return cast(Curve, self.lower.curve)  # only the top of the box can lack a curve
 
     @property
     def start(self) -> Root:
@@ -105,9 +109,9 @@ def _trapezoids(splice: Splice, middle: Sequence[Link]) -> list[Trapezoid]:
 def _wide(trapezoids: list[Trapezoid], at: Root) -> list[tuple[Pattern, Curve]]:
     """Return the pattern and lower curve of those that do not shrink to a point, top last."""
     return [
-        (pattern, lower.curve)
-        for pattern, upper, lower in reversed(trapezoids)
-        if lower.curve and not (upper.curve and upper.curve.meets(lower.curve, at))
+        (part.pattern, part.floor)
+        for part in reversed(trapezoids)
+        if not (part.upper.curve and part.upper.curve.meets(part.floor, at))
     ]
 
 

@@ -28,10 +28,10 @@ class Units:
 
     def __init__(self, problem: Problem) -> None:
         self.unit1, self.unit2 = to_fmpq(problem.unit1), to_fmpq(problem.unit2)
-        self._t = fmpq_poly([0, 1 / self.unit2])
 
     def _rows(self, rows: Sequence[fmpz_poly | fmpq_poly]) -> list[fmpq_poly]:
-        return [fmpq_poly(row)(self._t) / self.unit1**i for i, row in enumerate(rows)]
+        t = fmpq_poly([0, 1 / self.unit2])
+        return [fmpq_poly(row)(t) / self.unit1**i for i, row in enumerate(rows)]
 
     def polynomial(self, rows: Sequence[fmpz_poly]) -> Polynomial:
         """Return the positive multiple that has coprime integer coefficients."""
@@ -47,10 +47,14 @@ class Units:
         """Return the same curve as lambda1, a function of lambda2."""
         return Curve(*cleared(self._rows(curve)))
 
+    def in_lambda2(self, polynomial: fmpz_poly) -> fmpz_poly:
+        """`polynomial` for one that is free of u."""
+        return cleared(self._rows([polynomial]))[0]
+
     def root(self, t: Root) -> Root:
         """Return the lambda2 of a breakpoint."""
-        (polynomial,) = cleared(self._rows([t.polynomial]))
-        return Root(polynomial, t.index, *(bound * self.unit2 for bound in t.bounds))
+        bounds = (bound * self.unit2 for bound in t.bounds)
+        return Root(self.in_lambda2(t.polynomial), t.index, *bounds)
 
     def within(self, lambda2: object, start: Root, end: Root | None, noun: str) -> fmpq:
         """Return the t of a caller's lambda2, which must lie from ``start`` to ``end``."""

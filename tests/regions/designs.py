@@ -20,6 +20,15 @@ def data(draw, max_features=4):
 
 
 @st.composite
+def tied(draw):
+    """Data whose features have one size of correlation with y, which makes lines boundaries."""
+    p = draw(st.integers(2, 4))
+    rows = draw(st.lists(st.lists(st.integers(-3, 3), min_size=p, max_size=p), max_size=3))
+    first = draw(st.lists(st.sampled_from([1, 1, 1, -1, 0, 2]), min_size=p, max_size=p))
+    return [first, *rows], [1] + [0] * len(rows)
+
+
+@st.composite
 def options(draw, p):
     weights = st.lists(st.sampled_from([1, 0, 2, "1/3"]), min_size=p, max_size=p)
     choices = {
@@ -41,15 +50,16 @@ def ranges(draw):
 @st.composite
 def models(draw):
     """X, y, the model's keywords, and the box's."""
-    X, y = draw(data())
+    X, y = draw(data() | tied())
     box = st.fixed_dictionaries({}, optional={"lambda1": ranges(), "lambda2": ranges()})
     return X, y, draw(options(len(X[0]))), draw(box)
 
 
-# In these three every feature has the same correlation with y, so the edges are lines.
+# In these four every feature has the same correlation with y, so the edges are lines.
 RATIONAL_LINE = [[2, 1], [1, 1]], [0, -3]
 IRRATIONAL_LINE = [[1, 1, 1], [-3, -2, 2], [2, 3, -1]], [1, 0, 0]  # t^2 + 13 t - 8
-TOUCHING_LINE = [[1, 1, 1], [1, 0, 3], [-3, -2, -3]], [1, 0, 0]  # a coefficient has (t - 2)^2
+TOUCHING_LINE = [[1, 1, 1], [2, 0, 3], [3, -1, 6]], [1, 0, 0]  # a coefficient has (t - 2)^2
+CROWDED_LINE = [[1, 1, 1], [1, 0, 3], [-3, -2, -3]], [1, 0, 0]  # three curves end at (0, 2)
 
 # An edge enters this box through its bottom and leaves through its top.
 CROSSED_BOX = [[2, -3]], [-2], {"weights": [0, 1]}, {"lambda1": (1, Fraction(5, 2))}

@@ -53,6 +53,7 @@ def awkward_points(regions):
 @example(designs.CROSSED_BOX, [])
 @example((*designs.RATIONAL_LINE, {}, {}), [])
 @example((*designs.TOUCHING_LINE, {}, {}), [])
+@example((*designs.CROWDED_LINE, {}, {}), [])
 def test_locate_and_formulas_agree_with_solve(model, offsets):
     X, y, options, box = model
     instance = ep.Instance(X, y, [[1 - x for x in row] for row in X], y[::-1])
