@@ -11,10 +11,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
 from math import prod
+from typing import cast
 
-from flint import fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from exactpath.arithmetic.polynomials import Polynomial, cleared, polynomial_of, rows_of
+from exactpath.arithmetic.polynomials import (
+    Polynomial,
+    RationalFunction,
+    cleared,
+    polynomial_of,
+    rows_of,
+)
 from exactpath.arithmetic.roots import Root, positive_roots, rational_between, sign_changes
 from exactpath.regions import Piece, RegionMap
 
@@ -46,7 +53,7 @@ class _Side:
 def deciding_conditions(
     regions: RegionMap, at_zero: bool
 ) -> Iterator[tuple[Piece, list[Polynomial]]]:
-    """Yield each piece with polynomials that are at least 0 on its closure.
+    """Yield each piece, which has a loss, with polynomials that are at least 0 on its closure.
 
     Wherever in the box they all are, the piece's closed form is the solution. That includes
     lambda2 = 0 only if ``at_zero``, which needs independent columns.
@@ -65,7 +72,8 @@ def deciding_conditions(
             if not any(side.vanishes_on(curve) for side in chosen):
                 chosen.append(next(side for side in spare if side.vanishes_on(curve)))
                 spare.remove(chosen[-1])
-        while missing := box.missing(chosen, spare):
+        (positive,) = rows_of(cast(RationalFunction, piece.loss).denominator)
+        while missing := box.missing(chosen, spare, positive):
             chosen += missing
             spare = [side for side in spare if side not in missing]
         yield piece, list(dict.fromkeys(side.polynomial for side in chosen))
@@ -102,13 +110,17 @@ class _Box:
         start, end = regions.lambda2
         self._start, self._end = Root.of(start), None if end is None else Root.of(end)
         self._has_start = at_zero or start > 0
+        self._roots: dict[tuple[fmpz, ...], list[Root]] = {}  # neighbours share their vertices
 
-    def missing(self, chosen: list[_Side], spare: list[_Side]) -> list[_Side]:
-        """Return spare conditions to add, or none if the chosen ones imply them all."""
+    def missing(self, chosen: list[_Side], spare: list[_Side], positive: fmpz_poly) -> list[_Side]:
+        """Return spare conditions to add, or none if the chosen ones imply them all.
+
+        ``positive`` is a polynomial without positive roots, whose factors need no search.
+        """
         if not spare:
             return []
         sides = self._edges + chosen
-        cuts = self._cuts(sides)
+        cuts = self._cuts(sides, positive)
         settled: set[Root | None] = {None} if self._has_start else {None, self._start}
         for start, end in pairwise(cuts):
             t = rational_between(start, end)
@@ -131,13 +143,20 @@ class _Box:
                         return [side]
         return []
 
-    def _cuts(self, sides: Sequence[_Side]) -> list[Root | None]:
+    def _cuts(self, sides: Sequence[_Side], positive: fmpz_poly) -> list[Root | None]:
         """Return the box's ends, and between them each lambda2 at which two curves can meet."""
         polynomials = [side.slope for side in sides]
         polynomials += [a.cross(b) for a, b in combinations(sides, 2)]
-        roots = {r for p in polynomials if sign_changes(p.coeffs()) for r in positive_roots(p)}
+        roots = {r for p in polynomials if p for r in self._roots_of(p // p.gcd(positive))}
         inner = (r for r in roots if self._start < r and (self._end is None or r < self._end))
         return [self._start, *sorted(inner), self._end]
+
+    def _roots_of(self, polynomial: fmpz_poly) -> list[Root]:
+        content = polynomial.content() * (1 if polynomial.leading_coefficient() > 0 else -1)
+        key = tuple((polynomial // content).coeffs())
+        if key not in self._roots:
+            self._roots[key] = positive_roots(polynomial) if sign_changes(key) else []
+        return self._roots[key]
 
 
 def _ends(sides: Sequence[_Side], t: Root) -> tuple[_Side, _Side | None] | None:
