@@ -109,16 +109,16 @@ class _Strip:
             clipped([known[k] for k in indices], bottom, top)
             for known, indices in zip(self._cells, meeting, strict=True)
         ]
-        parts, lost = bound_parts(cells, bottom, top)
+        parts, sag = bound_parts(cells, bottom, top)
         found = []
         for bound, low, high in (map(midpoint, part) for part in parts):
             part = Window(max(low, window.low), min(high, window.high), max(bound, window.bound))
             if part.bound < self._task.target and part.low <= part.high:
                 found.append(part)
-        if found and halvings and lost is not None:
+        if found and halvings and sag is not None:
             low, high, bound = found[0]
-            shortfall = self._task.target - bound
-            if 4 * midpoint(lost) > shortfall and _halving_helps(cells, top.centre - bottom.centre):
+            shortfall = self._task.target - midpoint(parts[0].bound)
+            if 4 * midpoint(sag) > shortfall and _halving_helps(cells, top.centre - bottom.centre):
                 middle = cut(low, high)
                 halves = Window(low, middle, bound), Window(middle, high, bound)
                 return [w for half in halves for w in self._survivors(half, meeting, halvings - 1)]

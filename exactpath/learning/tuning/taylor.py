@@ -97,6 +97,13 @@ class Parabola:
     def slope(self, x: Any) -> Any:
         return 2 * self.a * x + self.b
 
+    def least_at_centre(self, low: arb, high: arb) -> arb:
+        """Return a guess at the minimum for ``s = 0``. It steers the search and proves nothing."""
+        a, b, c = self.a[0].mid(), self.b[0].mid(), self.c[0].mid()
+        x = min(max((-b / (2 * a)).mid(), low), high) if a > 0 else low if b > 0 else high
+        least: arb = ((a * x + b) * x + c).mid()
+        return least
+
     def floor_between(self, lower: Any, upper: Any) -> arb:
         """Return an exact lower bound over all s, and all x with ``lower(s) <= x <= upper(s)``.
 
