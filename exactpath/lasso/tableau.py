@@ -8,7 +8,7 @@ from flint import fmpz, fmpz_mat
 from exactpath.lasso.forms import Form, System
 from exactpath.lasso.problem import Problem
 
-TABLEAU_FEATURES = 56
+TABLEAU_FEATURES = 28
 """Up to this many features a pivot is faster than a fresh solve."""
 
 

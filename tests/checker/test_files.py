@@ -1,0 +1,97 @@
+"""Certificates as files: stored versions, damage, and the checker's isolation."""
+
+import ast
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import exactpath as ep
+import proofs_check
+from tests.support import SAMPLES
+
+SOURCE = Path(proofs_check.__file__).parent
+SOLUTION = (SAMPLES / "solution-v1.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("kind", "statement"),
+    [
+        ("solution", "b = (1, 1, 0) is the least-norm minimiser, and not the only one,"),
+        ("path", "exactly 2 knots"),
+        ("shattering", "pseudo-dimension at least 3"),
+    ],
+)
+def test_stored_certificates_still_check(kind, statement):
+    assert statement in proofs_check.check(SAMPLES / f"{kind}-v1.jsonl")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbf" + SOLUTION,
+        SOLUTION.replace(b"\n", b"\r\n\r\n"),
+        SOLUTION.rstrip(),
+        gzip.compress(SOLUTION),
+    ],
+)
+def test_a_resaved_file_proves_the_same(data, tmp_path):
+    (tmp_path / "c").write_bytes(data)
+    assert proofs_check.check(tmp_path / "c") == proofs_check.check(SAMPLES / "solution-v1.jsonl")
+
+
+DAMAGE = {
+    "not an exactpath certificate": b"",
+    "not a line of JSON": SOLUTION[:-9],
+    "cut short": gzip.compress(SOLUTION)[:-9],
+    "UTF-8": SOLUTION.decode().encode("utf-16"),
+    "reads version 1": SOLUTION.replace(b'"version":1', b'"version":2'),
+    "comes twice": SOLUTION.replace(b'"lambda1"', b'"lambda1":"9","lambda1"'),
+    "exactly the keys": SOLUTION.replace(b'"lambda1"', b'"note":"x","lambda1"'),
+    "NaN": SOLUTION.replace(b'"lambda2":"0"', b'"lambda2":NaN'),
+    "exact number in a string": SOLUTION.replace(b'"lambda2":"0"', b'"lambda2":"1e999999999"'),
+    "negative": SOLUTION.replace(b'"lambda2":"0"', b'"lambda2":"-1"'),
+    "denominator": SOLUTION.replace(b'"denominator":"1"', b'"denominator":"0"'),
+    "digits": SOLUTION.replace(b'"lambda2":"0"', b'"lambda2":"' + b"1" * 1_000_001 + b'"'),
+    "recursion": b"[" * 100_000,
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_a_damaged_file_names_the_damage(message, tmp_path):
+    (tmp_path / "c").write_bytes(DAMAGE[message])
+    with pytest.raises(proofs_check.Malformed, match=message):
+        proofs_check.check(tmp_path / "c")
+
+
+def test_neither_side_accepts_a_line_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("proofs_check.reading.MAX_LINE", 100)
+    with pytest.raises(proofs_check.Malformed, match="at most 100 characters"):
+        proofs_check.check(SAMPLES / "solution-v1.jsonl")
+    monkeypatch.setattr("exactpath.certificates.MAX_DIGITS", 50)
+    with pytest.raises(ep.InputError, match="past the checker's limits"):
+        ep.certify(ep.solve([[1]], ["1e60"], 0), tmp_path / "c")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("data", "status"),
+    [(SOLUTION, 0), (SOLUTION[:50], 2), (SOLUTION.replace(b'"lambda1":"1"', b'"lambda1":"2"'), 3)],
+)
+def test_it_runs_without_site_packages_or_assertions(data, status):
+    command = [sys.executable, "-S", "-O", "-m", "proofs_check", "-"]
+    result = subprocess.run(command, input=data, capture_output=True, cwd=SOURCE.parent)
+    assert result.returncode == status
+    assert result.stdout.startswith(b"verified") == (status == 0)
+
+
+def test_it_uses_only_the_standard_library_and_never_asserts():
+    for file in SOURCE.glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            assert not isinstance(node, ast.Assert), file
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                names = [node.module] if hasattr(node, "module") else [a.name for a in node.names]
+                allowed = {*sys.stdlib_module_names, "proofs_check"}
+                assert {name.split(".")[0] for name in names} <= allowed, file

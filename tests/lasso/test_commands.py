@@ -1,0 +1,92 @@
+"""The commands solve, path, shatter and check."""
+
+from fractions import Fraction
+
+import pytest
+
+import exactpath as ep
+from exactpath.cli import COMMANDS
+from tests.support import read_records, run, run_json, write_records
+
+TWINS = "a,b,c,y\n1,1,0,3\n0,0,1,1\n"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name):
+    assert f"Usage: exactpath {name}" in run(name, "--help").stdout
+
+
+def test_path_prints_names_and_marks_what_is_rounded():
+    arguments = "path", "diabetes", "--intercept", "--standardize"
+    text = run(*arguments).stdout
+    assert "~19960.7  00+0000000     bmi enters (+)" in text
+    assert "~ marks a rounded number" in text
+    assert "~" not in run(*arguments, "--exact").stdout
+    table = ep.read_table("diabetes")
+    knots = ep.lasso_path(table.X, table.y, intercept=True, standardize=True).knots
+    assert tuple(map(Fraction, run_json(*arguments)["knots"])) == knots
+
+
+def test_path_gives_formulas_position_and_a_budget():
+    text = run("path", "-", "--formulas", "--position", stdin=TWINS).stdout
+    assert "general position: no, by a, b" in text
+    assert "a = 1.5 - 0.5 lambda1" in text
+    assert (
+        "ran out at lambda1 = 1"
+        in run("path", "-", "--max-segments", 2, stdin=TWINS, status=4).stderr
+    )
+
+
+def test_solve_reports_a_second_solution_and_ranges():
+    result = run_json("solve", "-", "--lambda1", 1, "--ranges", stdin=TWINS)
+    assert result["coef"] == ["1", "1", "0"]
+    assert (result["support"], result["equicorrelation"]) == ([0, 1], [0, 1, 2])
+    assert result["second_solution"] in (["2", "0", "0"], ["0", "2", "0"])
+    assert result["ranges"] == [["0", "2"], ["0", "2"], ["0", "0"]]
+    assert "unique: no" in run("solve", "-", "--norm", 2, "--ranges", stdin=TWINS).stdout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("solve", "diabetes"),
+        ("solve", "diabetes", "--lambda1", "-1"),
+        ("solve", "diabetes", "--lambda1", "1e999999999"),
+        ("path", "diabetes", "--weights", "1,2"),
+        ("path", "diabetes", "--certificate", "no/such/folder/file"),
+        ("shatter", 1000),
+        ("check", "no-such-file"),
+    ],
+)
+def test_bad_input_exits_with_2(arguments):
+    result = run(*arguments, status=2)
+    assert "error" in result.stderr.lower()
+    assert not result.stdout
+
+
+def test_long_numbers_print_serialise_and_check(tmp_path):
+    file, table = tmp_path / "long.jsonl", "x,y\n3e-3000,7e3000\n1,-1\n"
+    for command in (["path"], ["solve", "--lambda1", "1/3"]):
+        assert len(run(*command, "-", "--exact", "--certificate", file, stdin=table).stdout) > 6000
+        assert len(run(*command, "-", "--json", stdin=table).stdout) > 6000
+        assert run_json("check", file)["verified"]
+
+
+def test_shatter_prints_the_table_and_its_certificate_checks(tmp_path):
+    file = tmp_path / "s.jsonl.gz"
+    assert "{1,2,3}" in run("shatter", 3, "--certificate", file).stdout
+    assert "pseudo-dimension at least 3" in run("check", file).stdout
+    assert len(run_json("shatter", 3, "--elastic-net")["subsets"]) == 8
+    cut = write_records(tmp_path / "cut.jsonl", read_records(file)[:-1])
+    assert run_json("check", cut, status=3)["rule"] == "COVER"
+
+
+def test_an_interrupt_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
+    def interrupt(chunk):
+        raise KeyboardInterrupt
+
+    file = tmp_path / "s.jsonl"
+    file.write_text("old")
+    monkeypatch.setattr("exactpath.certificates.lower_bound._lines", interrupt)
+    run("shatter", 3, "--certificate", file, status=130)
+    assert [(f.name, f.read_text()) for f in tmp_path.iterdir()] == [("s.jsonl", "old")]
