@@ -1,4 +1,4 @@
-"""Hold-out selection: many radii against one, and approximate fits against tighter ones."""
+"""Hold-out selection: many radii against one."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,6 +8,8 @@ import numpy
 
 from benchmarks.measure import Row, ratio_row, seconds
 from exactpath import holdout, read_table
+from exactpath.data.dataset import as_dataset
+from exactpath.holdout.l1_balls import minimisers
 
 
 def _integers(n: int, p: int) -> tuple[list[list[int]], list[int]]:
@@ -30,3 +32,7 @@ def rows() -> Iterator[Row]:
         radii = [Fraction(largest * k, 100) for k in range(1, 101)]
         many, one = seconds(partial(select, radii), partial(select, radii[-1:]), rounds=5)
         yield ratio_row(f"Selection among 100 radii, {name}", many, one, "the largest alone", 3)
+        # Selection refits at the chosen radius, which is cheaper if that is small; this does not.
+        fit = partial(minimisers, as_dataset(X, y), intercept=True)
+        many, one = seconds(partial(fit, radii), partial(fit, radii[-1:]), rounds=5)
+        yield ratio_row(f"All coefficients at 100 radii, {name}", many, one, "the largest alone")

@@ -24,7 +24,6 @@ from exactpath.holdout.heuristics import (
     should_refit,
 )
 from exactpath.holdout.iterative import Solver
-from exactpath.holdout.moments import Moments
 from exactpath.holdout.selection import DEFAULT_DELTA
 from exactpath.holdout.synthetic import PROBLEMS, RADII
 from exactpath.holdout.trials import Procedure
@@ -33,7 +32,8 @@ from exactpath.work import Progress, ordered_map
 
 DEFAULT_SIZES = (100, 1000, 10_000, 100_000)
 DEFAULT_DRAWS = 100
-SHARES = (Fraction(1, 10), Fraction(1, 2))
+# Only a split as lopsided as the last leaves Heuristic 1 enough improvement to refit.
+SHARES = (Fraction(1, 10), Fraction(1, 2), Fraction(99, 100))
 WORK_SHARE = Fraction(1, 4)
 GAMMAS = tuple(map(Fraction, ("0.001", "0.01", "0.1", "1")))
 BASELINE_TOLERANCE = Fraction(1, 10**6)
@@ -162,7 +162,7 @@ def _vary_gamma(n: int, n_val: int, draws: int, seed: int) -> list[object]:
     added: list[list[Fraction]] = [[] for _ in GAMMAS]
     for i in range(draws):
         train, validation = source.draw(procedure.split, seed, n, n_val, i)
-        held_out, solver = family.risk_on(validation), Solver(Moments(source.data, train), False)
+        held_out, solver = family.risk_on(validation), Solver(source.data, False, train)
         exact.append(procedure.excess_risk(min(family.fit(train), key=held_out)))
         baseline += sum(solver.descend(radius, BASELINE_TOLERANCE).gradients for radius in RADII)
         for k, tolerance in enumerate(tolerances):
@@ -219,7 +219,7 @@ def run_experiments(
     if not ns:
         raise InputError("sizes is empty; give at least one sample size")
     settings = [*product(PROBLEMS, ns, SHARES), *((None, n, WORK_SHARE) for n in ns)]
-    tasks = [(problem, n, round(n * share), draws, seed) for problem, n, share in settings]
+    tasks = [(problem, n, int(n * share), draws, seed) for problem, n, share in settings]
     rows: list[object] = []
     for done, answer in enumerate(ordered_map(_run, tasks, executor), 1):
         rows += answer

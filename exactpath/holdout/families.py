@@ -71,7 +71,7 @@ class Balls:
     def fit(self, counts: Counts, tolerance: Fraction = ZERO) -> list[Model]:
         if not tolerance:
             return minimisers(repeated(self.data, counts), self.radii)
-        solver = Solver(Moments(self.data, counts), intercept=False)
+        solver = Solver(self.data, intercept=False, counts=counts)
         return [solver.descend(radius, tolerance).model for radius in self.radii]
 
     def refit(self, counts: Counts, k: int) -> Model:

@@ -5,14 +5,18 @@ It is accelerated projected gradient with restarts, in fixed-point integers: the
 and a run is the same on every machine.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from operator import mul
 
-from exactpath.arithmetic.rationals import ZERO
+from flint import fmpz_mat
+
+from exactpath.arithmetic.rationals import ZERO, over_common_denominator
+from exactpath.data.dataset import Dataset
 from exactpath.errors import LimitError
-from exactpath.holdout.moments import Model, Moments, dot
+from exactpath.holdout.moments import Gram, Model, dot
 from exactpath.notation.display import Displayed
 from exactpath.notation.numbers import short_text
 
@@ -39,25 +43,25 @@ def _projected(values: list[int], size: int) -> list[int]:
 class Solver:
     """Minimises ``(b' G b - 2 c . b + s) / (2 d)``: a sample's risk, with the best intercept."""
 
-    def __init__(self, moments: Moments, intercept: bool) -> None:
-        matrix, d = moments.means()
-        self._means = [Fraction(entry, d) if intercept else ZERO for entry in matrix[1]]
-        if intercept:
-            sums = matrix[1]
-            matrix = [
-                [d * entry - left * right for entry, right in zip(row, sums, strict=True)]
-                for row, left in zip(matrix, sums, strict=True)
-            ]
-            d *= d
-        self._gram = [row[2:] for row in matrix[2:]]
-        self._linear, self._constant, self._d = matrix[0][2:], matrix[0][0], d
-        trace = sum(row[j] for j, row in enumerate(self._gram))
-        # Both numbers are at least the largest eigenvalue.
-        self._curvature = max(1, min(trace, max(sum(map(abs, row)) for row in self._gram)))
+    def __init__(self, data: Dataset, intercept: bool, counts: Sequence[int] | None = None) -> None:
+        weights, columns = counts or (1,) * data.n_rows, (data.target, *data.columns)
+        units, common = over_common_denominator(Fraction(1, c.denominator) for c in columns)
+        size, totals = sum(weights), [dot(c.numerators, weights) * intercept for c in columns]
+        self._means = [
+            Fraction(total, size * c.denominator) for c, total in zip(columns, totals, strict=True)
+        ]
+        target, *features = (
+            [(size * entry - total) * unit for entry in c.numerators]
+            for c, total, unit in zip(columns, totals, units, strict=True)
+        )
+        weighted = list(map(mul, target, weights))
+        self._gram, self._d = Gram(features, counts), size**3 * common**2
+        self._linear, self._constant = [dot(x, weighted) for x in features], dot(target, weighted)
+        self._curvature = max(1, self._gram.curvature())
 
     def _model(self, k: list[int], unit: Fraction) -> Model:
         coef = tuple(entry * unit for entry in k)
-        return Model(coef, self._means[0] - sum(map(mul, coef, self._means[2:])))
+        return Model(coef, self._means[0] - sum(map(mul, coef, self._means[1:])))
 
     def descend(
         self, radius: Fraction, tolerance: Fraction, max_gradients: int = MAX_GRADIENTS
@@ -80,7 +84,8 @@ class Solver:
         constant = self._constant * bottom**2
         before, last_risk, streak = k, constant, 0
         for gradients in range(1, max_gradients + 1):
-            g = [top * dot(row, k) - c for row, c in zip(self._gram, linear, strict=True)]
+            products = self._gram.times(fmpz_mat([k])).entries()
+            g = [top * int(entry) - c for entry, c in zip(products, linear, strict=True)]
             slope = dot(k, g)
             risk = constant + top * (slope - dot(k, linear))
             gap = min(risk, 2 * top * (slope + size * max(map(abs, g))))

@@ -221,7 +221,7 @@ def approximate_among(
     budget = whole_number(max_gradients, "max_gradients")
     split = _Split(balls, validation, seed, delta)
     tolerance, train = inner_tolerance(gamma=gamma, **split.sizes), Moments(split.train)
-    solver, runs = Solver(train, balls.intercept), []
+    solver, runs = Solver(split.train, balls.intercept), []
     for radius in balls.radii:
         runs.append(solver.descend(radius, tolerance, budget))
         balls.check_losses(split.whole, runs[-1].model, radius)

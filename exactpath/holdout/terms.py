@@ -1,11 +1,12 @@
 """What the poster's formulas share: validated sizes, and enclosures of Hoeffding's deviation."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from exactpath.arithmetic.balls import from_ball, precision, to_ball
 from exactpath.arithmetic.interval import Interval
+from exactpath.arithmetic.rationals import ZERO
 from exactpath.arithmetic.reading import positive, probability, to_fraction, whole_number
 from exactpath.errors import InputError
 from exactpath.notation.numbers import short_text
@@ -18,11 +19,9 @@ def point(value: Fraction | int) -> Interval:
     return Interval(Fraction(value), Fraction(value))
 
 
-def added(terms: Iterable[Interval]) -> Interval:
+def added(terms: Sequence[Interval]) -> Interval:
     """Return the exact sum of intervals."""
-    ends = [(term.lower, term.upper) for term in terms]
-    lower, upper = map(sum, zip(*ends, strict=True))
-    return Interval(lower, upper)
+    return Interval(sum((t.lower for t in terms), ZERO), sum((t.upper for t in terms), ZERO))
 
 
 def scaled(interval: Interval, factor: Fraction | int) -> Interval:

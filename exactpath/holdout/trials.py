@@ -41,7 +41,7 @@ class Procedure:
         self.sizes["n_candidates"] = len(lab.approximation_risks)
         self.tolerance = inner_tolerance(gamma=gamma, **self.sizes)
         self.split = training_size(n, n_val), n_val
-        shared = self.sizes | {"n": n, "approximation": lab.approximation_risks}
+        shared: dict[str, Any] = {**self.sizes, "n": n, "approximation": lab.approximation_risks}
         shared["estimation"] = [cache(delta) for delta in lab._estimation if callable(delta)]
         self._first = theorem_1(**shared)
         self._third = theorem_3(tolerance=self.tolerance, **shared)

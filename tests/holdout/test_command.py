@@ -37,6 +37,25 @@ def test_the_report_gives_the_model_each_term_and_the_caveats(table):
     assert "not a valid bound" in text and "A vacuous bound says nothing" in text
 
 
+def test_a_setting_that_decides_the_outcome_is_pointed_out(table):
+    assert "try larger --radii" in run("holdout", table, "--radii", "1,4", "--rescale").stderr
+    assert not run("holdout", table, "--radii", "1,40").stderr
+    assert "try a smaller --gamma" in run("holdout", table, "--approximate").stderr
+    assert not run("holdout", table, "--gamma", "1e-6").stderr
+
+
+def test_a_loose_total_is_pointed_out_beside_a_vacuous_one():
+    text = run("holdout", "diabetes").stdout
+    assert "A vacuous bound says nothing" in text and "exceeds the validation loss" in text
+
+
+def test_flags_may_come_before_a_study_and_a_value_names_none(tmp_path):
+    assert run_json("holdout", "--n", 20, "--n-val=10", "--exact", "counterexample")["n"] == 20
+    path = tmp_path / "table.csv"
+    path.write_text("laboratory,x\n1,2\n2,4\n3,6\n4,8\n")
+    assert run_json("holdout", "--target", "laboratory", path)["coef"] == ["1/2"]
+
+
 def test_gamma_asks_for_approximate_fits(table):
     found = run_json("holdout", table, "--radii", "1,4", "--gamma", "1e-6")
     assert 0 < max(map(Fraction, found["suboptimalities"])) <= Fraction(found["tolerance"])

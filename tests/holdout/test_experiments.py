@@ -2,10 +2,12 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from exactpath import InputError, holdout
+from tests.support import run
 
 
 @pytest.fixture(scope="module")
@@ -22,20 +24,32 @@ def test_a_setting_depends_on_the_seed_alone(result):
     assert pickle.loads(pickle.dumps(result)) == result
 
 
+def test_the_manual_shows_what_the_command_prints():
+    manual = (Path(__file__).parents[2] / "docs" / "holdout.md").read_text()
+    shown = [line.split() for line in manual.splitlines()]
+    printed = map(str.split, run("holdout", "experiments", "--sizes", 1000).stdout.splitlines())
+    rows = [words for words in printed if "1000" in words[:2]]
+    assert len(rows) == 16
+    assert [words for words in rows if words not in shown] == []
+
+
 def test_bounds_lie_above_risks_and_become_informative(result):
     for row in result.bounds:
         assert all(0 <= row.excess_risks[name].value < bound for name, bound in row.bounds.items())
         assert row.n == 40 or max(row.bounds.values()) < row.worst_excess_risk
     for counts in result.concordance.values():
-        assert all(4 <= agreeing <= pairs == 6 for agreeing, pairs in counts.values())
+        assert all(10 <= agreeing <= pairs == 15 for agreeing, pairs in counts.values())
 
 
 def test_the_rules_for_refitting_are_compared_on_the_same_draws(result):
     for row in result.refitting:
         assert row.gain.value == pytest.approx(row.never.value - row.always.value)
-        assert row.refits == 0 and row.improvement.value < row.threshold.lower
-        assert row.heuristic == row.never
-        assert row.matches == result.draws - row.refit_better
+        if not row.refits:
+            assert row.improvement.value < row.threshold.lower
+            assert row.heuristic == row.never
+            assert row.matches == result.draws - row.refit_better
+    (lopsided,) = (row for row in result.refitting if row.refits)
+    assert lopsided.always.value <= lopsided.heuristic.value < lopsided.never.value
 
 
 def test_work_falls_as_gamma_rises(result):

@@ -1,6 +1,7 @@
 """Selection on a table, against optimality conditions and losses summed row by row."""
 
 import random
+import tracemalloc
 from fractions import Fraction
 from operator import mul
 
@@ -91,6 +92,21 @@ def test_counted_rows_fit_like_copies(table, counts):
     counts = counts[: data.n_rows]
     copies = data.take([i for i, count in enumerate(counts) for _ in range(count)])
     assert minimisers(repeated(data, counts), [Fraction(1)]) == minimisers(copies, [Fraction(1)])
+
+
+def test_a_wide_table_needs_no_matrix_of_features_by_features():
+    draw = random.Random(0)
+    X, y = [[draw.randint(-9, 9) for _ in range(600)] for _ in range(4)], [3, -1, 4, 2]
+    tracemalloc.start()
+    try:
+        rough = holdout.select_approximately(X, y, ["1/4"], gamma="0.03", intercept=True)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 8 * 600**2
+    assert rough.validation_losses == (risk(rough, X, y, rough.validation_rows),)
+    assert 0 <= rough.suboptimalities[0] <= rough.gaps[0] <= rough.tolerance
+    assert rough.gradients[0] > 1
 
 
 def test_the_final_model_is_the_one_that_heuristic_1_names():

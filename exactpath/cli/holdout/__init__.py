@@ -1,4 +1,4 @@
-"""``exactpath holdout``: selection on a table, or the study that its first word names."""
+"""``exactpath holdout``: selection on a table, or the study named in the table's place."""
 
 from typing import Any
 
@@ -13,6 +13,16 @@ _STUDIES = {
 }
 
 
+def _first_argument(args: list[str], *commands: click.Command) -> int:
+    """Return the index of the first word that is neither a flag nor a flag's value."""
+    options = (p for command in commands for p in command.params if isinstance(p, click.Option))
+    valued = {name for option in options if not option.is_flag for name in option.opts}
+    index = 0
+    while index < len(args) and args[index].startswith("--"):
+        index += 1 + (args[index] in valued)
+    return index
+
+
 class _Holdout(click.Command):
     """Hands over to a study, so that each has its own flags and help."""
 
@@ -23,9 +33,10 @@ class _Holdout(click.Command):
         parent: click.Context | None = None,
         **extra: Any,
     ) -> click.Context:
-        if args and args[0] in _STUDIES:
-            name = f"{info_name} {args[0]}"
-            return _STUDIES[args[0]].make_context(name, args[1:], parent, **extra)
+        at = _first_argument(args, self, *_STUDIES.values())
+        if at < len(args) and args[at] in _STUDIES:
+            name, rest = f"{info_name} {args[at]}", args[:at] + args[at + 1 :]
+            return _STUDIES[args[at]].make_context(name, rest, parent, **extra)
         return super().make_context(info_name, args, parent, **extra)
 
 

@@ -8,12 +8,12 @@ import click
 from exactpath.arithmetic.decimal_text import decimal_text
 from exactpath.arithmetic.interval import Interval
 from exactpath.cli.options import NUMBER, NUMBERS, exact_option, json_option, seed_option
-from exactpath.cli.output import Numbers, print_json, progress_bar
+from exactpath.cli.output import Numbers, notice, print_json, progress_bar
 from exactpath.cli.tables import table_argument
 from exactpath.data.arrays import Vector
 from exactpath.data.tables import Table
 from exactpath.holdout.bounds import TITLES, Bound
-from exactpath.holdout.candidates import as_candidates
+from exactpath.holdout.candidates import Candidates, as_candidates
 from exactpath.holdout.heuristics import DEFAULT_GAMMA
 from exactpath.holdout.selection import (
     ApproximateSelection,
@@ -75,6 +75,7 @@ def callback(
             result = approximate_among(balls, validation, seed, delta, scale, progress=progress)
     else:
         result = select_among(balls, validation, seed, delta)
+    _advise(result, balls)
     if as_json:
         print_json(result)
         return
@@ -83,6 +84,8 @@ def callback(
         f"{counted(len(result.training_rows), 'training row')} and "
         f"{counted(len(result.validation_rows), 'validation row')} (seed {seed}); "
         "the loss is (y - f(x))^2 / 2.\n"
+        + "A radius limits the sum of each |coefficient| times its feature's bound.\n"
+        * classes["rescale"]
     )
     if isinstance(result, Selection):
         _print_exact(result, show)
@@ -93,6 +96,22 @@ def callback(
     click.echo(table_text(["feature", "coefficient"], [[n, show(b)] for n, b in terms], "<"))
     _print_bounds(result, show)
     show.print_legend()
+
+
+def _advise(result: Selection | ApproximateSelection, balls: Candidates) -> None:
+    """Say so where a setting, and not the data, decided the outcome."""
+    norm = sum(abs(b) * scale for b, scale in zip(result.coef, balls.scales, strict=True))
+    if isinstance(result, Selection):
+        if len(result.radii) > 1 and norm == result.radii[-1]:
+            notice("The largest radius was selected and limits the fit; try larger --radii.")
+    elif max(result.gradients) == 1 and any(result.suboptimalities):
+        notice("The tolerance is so wide that every fit stopped at 0; try a smaller --gamma.")
+
+
+def _upper(term: Interval, show: Numbers) -> str:
+    if not term.width:
+        return show(term.upper, direction=1)
+    return ROUNDED + decimal_text(term.upper, 20 if show.exact else 6, direction=1)
 
 
 def _candidates(result: Selection | ApproximateSelection, show: Numbers, **more: list[str]) -> str:
@@ -109,7 +128,7 @@ def _print_exact(result: Selection, show: Numbers) -> None:
     click.echo(
         f"{_candidates(result, show)}\n\n"
         f"Refitting on all rows lowers their mean loss by {show(result.improvement)}.\n"
-        f"Heuristic 1 asks for {result.threshold.text(6)}: {decision}.\n\n"
+        f"Heuristic 1 asks for at least {_upper(result.threshold, show)}: {decision}.\n\n"
         f"The final model, of radius {show(result.radius)}, fitted on "
         f"{'all' if result.refit else 'the training'} rows:"
     )
@@ -133,19 +152,14 @@ def _print_approximate(result: ApproximateSelection, show: Numbers) -> None:
 
 
 def _terms(bound: Bound, show: Numbers) -> dict[str, str]:
-    def upper(term: Interval) -> str:
-        if not term.width:
-            return show(term.upper, direction=1)
-        return ROUNDED + decimal_text(term.upper, 20 if show.exact else 6, direction=1)
-
     return {
-        "estimation, 2 Delta": upper(bound.estimation),
-        "validation": upper(bound.validation),
-        "refit": upper(bound.refit),
+        "estimation, 2 Delta": _upper(bound.estimation, show),
+        "validation": _upper(bound.validation, show),
+        "refit": _upper(bound.refit, show),
         "improvement": show(-bound.improvement, direction=1),
         "tolerance": show(bound.tolerance, direction=1),
-        "total": upper(bound.total),
-        "trivial bound": show(bound.trivial),
+        "total": _upper(bound.total, show),
+        "trivial bound": show(bound.trivial, direction=1),
         "vacuous": "yes" if bound.vacuous else "no",
     }
 
@@ -155,7 +169,8 @@ def _print_bounds(result: Selection | ApproximateSelection, show: Numbers) -> No
     rows = [[term, *(column[term] for column in columns)] for term in columns[0]]
     header = ["term, rounded up", *(TITLES[name] for name in result.bounds)]
     click.echo(
-        f"\nRisk above the best in the selected ball, with probability {show(1 - result.delta)} or more.\n"
+        f"\nRisk above the best in the selected ball, "
+        f"except with probability {show(result.delta)}.\n"
         f"This assumes independent rows from a population with X = {show(result.feature_bound)}, "
         f"Y = {show(result.target_bound)} and B = {show(result.loss_bound, direction=1)}.\n"
         + table_text(header, [row for row in rows if set(row[1:]) != {"0"}], "<")
@@ -168,5 +183,6 @@ def _print_bounds(result: Selection | ApproximateSelection, show: Numbers) -> No
         )
     if any(bound.vacuous for bound in result.bounds.values()):
         click.echo("A vacuous bound says nothing: the range of the loss alone gives as much.")
-    elif min(bound.total.lower for bound in result.bounds.values()) > min(result.validation_losses):
-        click.echo("Every total exceeds the validation loss itself, so it says little.")
+    others = [bound.total.lower for bound in result.bounds.values() if not bound.vacuous]
+    if others and min(others) > min(result.validation_losses):
+        click.echo("Even a total that is not vacuous says little: it exceeds the validation loss.")
