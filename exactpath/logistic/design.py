@@ -6,8 +6,9 @@ Functions here that return balls work at the caller's precision.
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from operator import mul
 
-from flint import arb, arb_mat, fmpz_mat
+from flint import arb, arb_mat, fmpz, fmpz_mat
 
 from exactpath.arithmetic.balls import to_ball
 from exactpath.arithmetic.reading import shown
@@ -73,10 +74,7 @@ class Design:
         self.data = data
         self.n_rows, self.n_features = data.n_rows, data.n_features
         self.denominators = [column.denominator for column in data.columns]
-        self.columns = [
-            [x * y for x, y in zip(column.numerators, labels, strict=True)]
-            for column in data.columns
-        ]
+        self.columns = [list(map(mul, column.numerators, labels)) for column in data.columns]
 
     @cached_property
     def sizes(self) -> list[Fraction]:
@@ -88,6 +86,10 @@ class Design:
     def integers(self) -> fmpz_mat:
         """The numerators, with a row for each feature."""
         return fmpz_mat(self.columns)
+
+    @cached_property
+    def _entries(self) -> list[list[fmpz]]:
+        return self.integers.tolist()
 
     @cached_property
     def _transposed(self) -> arb_mat:
@@ -120,10 +122,9 @@ class Design:
         pairs = zip(self.columns, self.denominators, strict=True)
         return [Fraction(-sum(column), 2 * d * self.n_rows) for column, d in pairs]
 
-    def weighted(self, factors: Sequence[int], features: Sequence[int]) -> fmpz_mat:
+    def weighted(self, factors: Sequence[fmpz], features: Sequence[int]) -> fmpz_mat:
         """Return a row of integers for each feature: its column, entry i times ``factors[i]``."""
-        entries = [q * x for j in features for q, x in zip(factors, self.columns[j], strict=True)]
-        return fmpz_mat(len(features), self.n_rows, entries)
+        return fmpz_mat([list(map(mul, factors, self._entries[j])) for j in features])
 
     @cached_property
     def row_norms(self) -> list[arb]:
@@ -165,14 +166,14 @@ class Expansion:
         self.misses = [miss(z) for z in self.margins]
         self.gradient = [-value for value in design.average(self.misses)]
 
-    def weights(self, bits: int) -> list[int]:
+    def weights(self, bits: int) -> list[fmpz]:
         """Return ``2^bits`` times each row's second derivative, rounded down."""
-        return [max(0, whole((t * (1 - t)).lower(), bits)) for t in self.misses]
+        return [fmpz(max(0, whole((t * (1 - t)).lower(), bits))) for t in self.misses]
 
     def hessian(self, features: Sequence[int], bits: int) -> arb_mat:
         """Return the Hessian of `weights` on these features; the true one exceeds it."""
         design = self.design
-        plain = fmpz_mat([design.columns[j] for j in features])
+        plain = fmpz_mat([design._entries[j] for j in features])
         gram = (design.weighted(self.weights(bits), features) * plain.transpose()).tolist()
         scale, d = design.n_rows << bits, [design.denominators[j] for j in features]
         k = range(len(features))

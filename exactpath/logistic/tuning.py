@@ -127,6 +127,7 @@ def tune(
     strength, value = lowest(pieces, paths, held_out, Fraction(1, 10**digits), bits)
     truths = ordered_map(partial(_true_losses, strength, penalty, digits), tasks, executor)
     loss, zero_one = map(_mean, zip(*truths, strict=True))
+    bound, gap, optimum_range = _distance(pieces, loss) if penalty == "l2" else (None, None, None)
     return Tuning(
         penalty,
         form,
@@ -135,7 +136,9 @@ def tune(
         min(piece.bound for piece in pieces),
         loss,
         zero_one,
-        *(_distance(pieces, loss) if penalty == "l2" else (None, None, None)),
+        bound,
+        gap,
+        optimum_range,
         len(pieces),
         tuple(paths),
     )
