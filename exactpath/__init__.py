@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from exactpath import gj, holdout, logistic, testing
     from exactpath.certificates import certify
     from exactpath.data import kernels
+    from exactpath.data.folds import k_folds, leave_one_out
     from exactpath.data.tables import read_table
     from exactpath.learning import bounds
     from exactpath.learning.lower_bound import LowerBound, shatter
@@ -54,8 +55,10 @@ __all__ = [
     "general_position",
     "gj",
     "holdout",
+    "k_folds",
     "kernels",
     "lasso_path",
+    "leave_one_out",
     "logistic",
     "mairal_yu",
     "read_table",
@@ -78,7 +81,9 @@ _LAZY = {
     "check_shattering": "learning.shattered",
     "gj": "gj",
     "holdout": "holdout",
+    "k_folds": "data.folds",
     "kernels": "data.kernels",
+    "leave_one_out": "data.folds",
     "logistic": "logistic",
     "read_table": "data.tables",
     "region_map": "regions",

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 
 def diagonal(entries: Sequence[int]) -> fmpz_mat:
@@ -21,7 +22,7 @@ def solved(matrix: fmpz_mat, right: fmpz_mat) -> tuple[fmpz_mat, int]:
     """
     if not matrix.nrows():
         return right, 1
-    numerators, denominator = matrix.solve(right).numer_denom()
+    numerators, denominator = cast(fmpq_mat, matrix.solve(right)).numer_denom()
     return numerators, int(denominator)
 
 

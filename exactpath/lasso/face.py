@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import fmpz_mat
+from flint import fmpz, fmpz_mat
 
 from exactpath.arithmetic.matrices import null_vectors
 from exactpath.arithmetic.rationals import ZERO, from_fmpq, over_common_denominator
@@ -119,7 +119,7 @@ def multiplier(
     if not features:
         return z
     tops, bottom = over_common_denominator([*equal.values(), *(most * s for s in signs.values())])
-    rows = [
+    rows: list[list[int | fmpz]] = [
         [*row, b] for row, b in zip(problem.block(features, features).tolist(), tops, strict=True)
     ]
     reduced, scale, rank = fmpz_mat(rows).rref()
@@ -128,7 +128,7 @@ def multiplier(
         for i, value in pivots:
             z[features[i]] = from_fmpq(value) / (int(scale) * bottom)
         return z
-    split = [
+    split: list[list[int | fmpz]] = [
         [*row[:-1], *(-x for x in row[:-1]), *(s * (k == j) for k, s in signs.items()), row[-1]]
         for j, row in zip(features, rows, strict=True)
     ]

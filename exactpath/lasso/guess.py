@@ -29,7 +29,7 @@ def _follow(problem: Problem, goal: float, t: float, signs: list[int]) -> None:
         active = np.flatnonzero(s)
         for j in set(active.tolist()) - rows.keys():
             rows[j] = np.array(list(map(int, problem.row(j))), dtype=float)
-        across = np.array([rows[j] for j in active]).reshape(len(active), problem.size)
+        across = np.array([rows[j] for j in active.tolist()]).reshape(len(active), problem.size)
         block = across[:, active]
         block += np.diag(t * rho[active] + _JITTER * block.diagonal())
         beta = np.linalg.solve(block, np.stack([h[active], -(v * s)[active]], axis=1))

@@ -22,7 +22,8 @@ class Tableau:
     def __init__(self, problem: Problem, t: Fraction) -> None:
         self._problem, self._t = problem, t
         self._stretch = t.denominator
-        rows = [[*row, h] for row, h in zip(problem.gram.tolist(), problem.linear, strict=True)]
+        pairs = zip(problem.gram.tolist(), problem.linear, strict=True)
+        rows: list[list[int | fmpz]] = [[*row, h] for row, h in pairs]
         self._table = fmpz_mat([*rows, [*problem.linear, 0]])
         p = problem.size
         if t:
