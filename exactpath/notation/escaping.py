@@ -1,0 +1,94 @@
+"""Users' text, made to stay text in LaTeX, Markdown and Matplotlib labels."""
+
+import re
+import unicodedata
+
+from exactpath.notation.terminal import printable
+
+_LATEX = {
+    **{c: "\\" + c for c in "#$%&{}"},
+    "_": r"\textunderscore{}",
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\textasciigrave{}",
+    **{c: "{" + c + "}" for c in "-[]*'"},  # no ligature, and no argument of a preceding \\
+    "ß": r"\ss{}",
+    "æ": r"\ae{}",
+    "Æ": r"\AE{}",
+    "œ": r"\oe{}",
+    "Œ": r"\OE{}",
+    "ø": r"\o{}",
+    "Ø": r"\O{}",
+    "ł": r"\l{}",
+    "Ł": r"\L{}",
+    "ı": r"\i{}",
+    "°": r"\ensuremath{^\circ}",
+    "²": r"\ensuremath{^2}",
+    "³": r"\ensuremath{^3}",
+    "±": r"\ensuremath{\pm}",
+    "×": r"\ensuremath{\times}",
+    "µ": r"\ensuremath{\mu}",
+    "£": r"\pounds{}",
+    "–": "--",
+    "—": "---",
+    "’": "{'}",
+}
+_LATEX |= {
+    letter: rf"\ensuremath{{\{name}}}"
+    for letter, name in zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "  # noqa: SIM905
+        "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
+        strict=True,
+    )
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def latex_text(text: str) -> str:
+    r"""Return ASCII that any LaTeX sets as the text; a character with no glyph shows its code.
+
+    >>> print(latex_text("50% é 中"))
+    50\% \'{e} {[U+4E2D]}
+    """
+    return "".join(map(_latex_character, unicodedata.normalize("NFC", printable(text))))
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX or character.isascii():
+        return _LATEX.get(character, character)
+    base, *marks = unicodedata.normalize("NFD", character)
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return "\\" + _ACCENTS[marks[0]] + "{" + {"i": r"\i"}.get(base, base) + "}"
+    return f"{{[U+{ord(character):04X}]}}"
+
+
+def markdown_text(text: str) -> str:
+    """Return text that is literal in Markdown and in HTML, inside a table's cell too.
+
+    >>> markdown_text("<b>a_b")
+    '&#60;b&#62;a&#95;b'
+    """
+    escaped = re.sub(r"""[\\`*_{}\[\]<>#|$&~!"':@]""", lambda m: f"&#{ord(m[0])};", printable(text))
+    # GitHub looks for mathematics after it has decoded entities, but not across elements.
+    return escaped.replace("&#36;", "<span>&#36;</span>")
+
+
+def plot_text(text: str) -> str:
+    r"""Return a label in which Matplotlib finds no mathematics.
+
+    >>> print(plot_text("$x$"))
+    \$x\$
+    """
+    return printable(text).replace("$", r"\$")
