@@ -18,6 +18,7 @@ from exactpath.testing import Case
 
 SIZES = {"min_rows": 2, "min_features": 2}  # glmnet accepts nothing smaller
 TOLERANCE, PASSES = 1e-12, 100_000
+WORKING_SETS = {"tol": TOLERANCE, "max_iter": 50, "max_epochs": PASSES // 50}
 
 # The column's title, the package, the estimator, and its settings.
 ESTIMATORS = [
@@ -28,8 +29,8 @@ ESTIMATORS = [
         "sklearn.linear_model.Lasso",
         {"tol": TOLERANCE, "max_iter": PASSES},
     ),
-    ("celer", "celer", "celer.Lasso", {"tol": TOLERANCE}),
-    ("skglm", "skglm", "skglm.Lasso", {"tol": TOLERANCE}),
+    ("celer", "celer", "celer.Lasso", WORKING_SETS),
+    ("skglm", "skglm", "skglm.Lasso", WORKING_SETS),
 ]
 
 
@@ -105,6 +106,7 @@ def main(count: int = 200) -> None:
         if not find_spec(module.partition(".")[0]):
             print(f"{package} is not installed", file=sys.stderr)
             continue
+        print(f"auditing {path}", file=sys.stderr)
         make = getattr(importlib.import_module(module), name)
         columns[title] = list(estimator_outcomes(make, settings, cases))
         versions[package] = version(package)
