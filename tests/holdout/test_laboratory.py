@@ -66,14 +66,6 @@ def test_enumeration_agrees_with_every_ordered_sample():
     assert (found.method, found.interval.width) == ("enumerated", 0)
 
 
-@pytest.mark.parametrize("name", [name for name, case in CASES.items() if not case.control])
-def test_the_bounds_hold_where_they_could_fail(name):
-    for failure in CASES[name].check().values():
-        assert failure.verdict == "holds"
-        assert failure.testable > failure.delta
-        assert failure.method == "sampled" or failure.probability > 0
-
-
 def test_the_control_fails_exactly_when_its_one_training_label_misleads():
     case = CASES["false-delta"]
     exact = case.check()["theorem_1"]

@@ -99,7 +99,7 @@ def test_a_wide_table_needs_no_matrix_of_features_by_features():
     X, y = [[draw.randint(-9, 9) for _ in range(600)] for _ in range(4)], [3, -1, 4, 2]
     tracemalloc.start()
     try:
-        rough = holdout.select_approximately(X, y, ["1/4"], gamma="0.03", intercept=True)
+        rough = holdout.select_approximately(X, y, ["1/4"], gamma="0.002", intercept=True)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
