@@ -19,7 +19,7 @@ from exactpath.lasso.solution import Solution
 from exactpath.lasso.worst_case import extend_worst_case, mairal_yu
 
 if TYPE_CHECKING:
-    from exactpath import gj, holdout, logistic, testing
+    from exactpath import claims, gj, holdout, logistic, report, testing
     from exactpath.certificates import certify
     from exactpath.data import kernels
     from exactpath.data.folds import k_folds, leave_one_out
@@ -49,6 +49,7 @@ __all__ = [
     "bounds",
     "certify",
     "check_shattering",
+    "claims",
     "decimals",
     "exact_text",
     "extend_worst_case",
@@ -63,6 +64,7 @@ __all__ = [
     "mairal_yu",
     "read_table",
     "region_map",
+    "report",
     "search_shattering",
     "shatter",
     "solve",
@@ -79,6 +81,7 @@ _LAZY = {
     "bounds": "learning.bounds",
     "certify": "certificates",
     "check_shattering": "learning.shattered",
+    "claims": "claims",
     "gj": "gj",
     "holdout": "holdout",
     "k_folds": "data.folds",
@@ -87,6 +90,7 @@ _LAZY = {
     "logistic": "logistic",
     "read_table": "data.tables",
     "region_map": "regions",
+    "report": "report",
     "search_shattering": "learning.search",
     "shatter": "learning.lower_bound",
     "testing": "testing",

@@ -38,14 +38,10 @@ _LATEX = {
     "—": "---",
     "’": "{'}",
 }
-_LATEX |= {
-    letter: rf"\ensuremath{{\{name}}}"
-    for letter, name in zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "  # noqa: SIM905
-        "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
-        strict=True,
-    )
+_LATEX |= {  # Unicode's names are LaTeX's, but for its spelling of lambda
+    letter: rf"\ensuremath{{\{name.lower() if letter.islower() else name.title()}}}"
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+    for name in [unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")]
 }
 _ACCENTS = dict(
     zip(
