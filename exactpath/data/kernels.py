@@ -103,7 +103,7 @@ def matrix(X: ArrayLike, centres: ArrayLike, kernel: KernelLike) -> Rows:
     >>> matrix([[1], [2]], [[3]], linear())
     ((Fraction(3, 1),), (Fraction(6, 1),))
     """
-    return rows_of(_columns(as_columns(X, "X"), as_columns(centres, "centres"), kernel))
+    return rows_of(_columns(as_columns(X, "X"), as_columns(centres, "centres"), _as_kernel(kernel)))
 
 
 def instance(
@@ -116,7 +116,7 @@ def instance(
     >>> instance([[1], [2]], [1, 0], [[3]], [1], lambda x, z: min(x[0], z[0])).X_val
     ((Fraction(1, 1), Fraction(2, 1)),)
     """
-    return kernel_instance(Instance(X, y, X_val, y_val), kernel)
+    return kernel_instance(Instance(X, y, X_val, y_val), _as_kernel(kernel))
 
 
 def kernel_instance(plain: Instance, kernel: KernelLike | None) -> Instance:
@@ -135,6 +135,18 @@ def kernel_dataset(data: Dataset, train: Dataset, kernel: KernelLike | None) -> 
     return Dataset(_columns(data.columns, train.columns, kernel), data.target, names)
 
 
+def _as_kernel(kernel: KernelLike) -> KernelLike:
+    if not callable(kernel):
+        raise InputError(
+            f"kernel is {shown(kernel)}; give kernels.linear(), kernels.polynomial(degree), "
+            "kernels.rbf(gamma, digits=...) or a function of two rows"
+        )
+    for maker in (linear, polynomial, rbf):
+        if kernel is maker:
+            raise InputError(f"kernels.{maker.__name__} makes a kernel; call it first")
+    return kernel
+
+
 def _columns(
     points: Sequence[Column], centres: Sequence[Column], kernel: KernelLike
 ) -> tuple[Column, ...]:
@@ -146,13 +158,6 @@ def _columns(
     check_size(len(points[0]), len(centres[0]), "the kernel matrix")
     if isinstance(kernel, Kernel):
         return _built_in(points, centres, kernel)
-    if not callable(kernel):
-        raise InputError(
-            f"kernel is {shown(kernel)}; give kernels.linear(), kernels.polynomial(degree), "
-            "kernels.rbf(gamma, digits=...) or a function of two rows"
-        )
-    if any(kernel is maker for maker in (linear, polynomial, rbf)):
-        raise InputError(f"kernels.{kernel.__name__} makes a kernel; call it first")
     rows = rows_of(points)
     return tuple(
         Column.from_ratios([_rational(kernel(x, z), i, j) for i, x in enumerate(rows)])

@@ -124,8 +124,10 @@ class Symbolic:
     __mod__ = __rmod__ = _outside("a remainder")
     __round__ = __floor__ = __ceil__ = __trunc__ = __int__ = _outside("rounding to an integer")
     __index__ = _outside("using a value as an index or a count")
-    __float__ = __complex__ = _outside("conversion to a float, as in math.sqrt or math.exp,")
-    __hash__ = _outside("hashing, as in a set, a dict or a cache,")
+    __float__ = __complex__ = _outside(
+        "conversion to a float, as in math.sqrt or an array of floats,"
+    )
+    __hash__ = _outside("hashing, as in a set, a dict, a cache or a SymPy function,")
     __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _outside("a bit operation")
     __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = __invert__ = __and__
 
