@@ -28,7 +28,7 @@ def facing(old: Sequence[Edge], new: Sequence[Edge], at: Root) -> Iterator[tuple
 
 
 def _compare(first: Curve | None, second: Curve | None, at: Root) -> int:
-    """Rule COMPARE: return the sign of one height minus another; None is infinity.
+    """Return the sign of one height minus another; None is infinity.
 
     The curves are bounded and in lowest terms, so their denominators are still positive here.
     """
@@ -36,5 +36,5 @@ def _compare(first: Curve | None, second: Curve | None, at: Root) -> int:
         return (first is None) - (second is None)
     sign = at.sign_of(first.minus(second))
     if sign is None:
-        raise Rejected("COMPARE", "two curves meet at a breakpoint whose polynomial is reducible")
+        raise Rejected("BREAKPOINT", "two curves meet at it, but its polynomial is not minimal")
     return sign

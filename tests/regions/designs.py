@@ -61,5 +61,8 @@ IRRATIONAL_LINE = [[1, 1, 1], [-3, -2, 2], [2, 3, -1]], [1, 0, 0]  # t^2 + 13 t 
 TOUCHING_LINE = [[1, 1, 1], [2, 0, 3], [3, -1, 6]], [1, 0, 0]  # a coefficient has (t - 2)^2
 CROWDED_LINE = [[1, 1, 1], [1, 0, 3], [-3, -2, -3]], [1, 0, 0]  # three curves end at (0, 2)
 
+# A tie broken by 1e-40, so that a line of constant lambda2 opens into a fan of breakpoints.
+CLOSE_BREAKPOINTS = IRRATIONAL_LINE[0], [1, "1e-40", "-3e-41"]
+
 # An edge enters this box through its bottom and leaves through its top.
 CROSSED_BOX = [[2, -3]], [-2], {"weights": [0, 1]}, {"lambda1": (1, Fraction(5, 2))}

@@ -1,5 +1,6 @@
 """The map against stored answers, the point solver and invariances."""
 
+import pickle
 from fractions import Fraction
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 import exactpath as ep
 from tests.regions import designs
 from tests.regions.designs import CASES, PENALTIES
+from tests.regions.slices import FAR, stretches
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
@@ -80,13 +82,8 @@ def test_components_are_the_segments_of_the_path(model):
     for piece in regions.pieces:
         for component in piece.components:
             u, t = component.point
-            (segment,) = (
-                segment
-                for segment in ep.lasso_path(X, y, t, **options).segments
-                if segment.pattern == piece.pattern
-            )
             low, high = component.lambda1_range(t)
-            assert (low, high) == (segment.lower, segment.upper)
+            assert (piece.pattern, low, high or FAR) in stretches(X, y, options, t)
             assert low < u < (high or u + 1)
             others = (other for other in regions.pieces if other is not piece)
             assert all(min(c(u, t) for c in other.conditions) < 0 for other in others)
@@ -208,3 +205,12 @@ def test_a_box_near_the_top_of_wide_data_is_cheap():
     X = [[j, 1] for j in range(1, 401)]
     regions = ep.region_map(list(zip(*X, strict=True)), [1, 0], lambda1=("398.5", None))
     assert {piece.support for piece in regions.pieces} == {(), (399,), (398, 399)}
+
+
+def test_a_map_pickles():
+    regions = ep.region_map(*designs.IRRATIONAL_LINE, X_val=[[1, 2, 3]], y_val=[1])
+    losses = [piece.loss for piece in regions.pieces]
+    copy = pickle.loads(pickle.dumps(regions))
+    assert [piece.loss for piece in copy.pieces] == losses
+    assert copy.locate("1/2", 1).pattern == regions.locate("1/2", 1).pattern
+    assert [arc.end for arc in arcs_of(copy)] == [arc.end for arc in arcs_of(regions)]

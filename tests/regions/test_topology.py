@@ -9,17 +9,9 @@ import exactpath as ep
 from exactpath.regions import Algebraic
 from exactpath.regions.slabs import slabs_of
 from tests.regions import designs
+from tests.regions.slices import FAR, stretches
 
-NEAR, WIDE, FAR = Fraction(1, 10**150), Fraction(1, 10**60), 10**100
-
-
-def stretches(X, y, options, lambda2, ends):
-    for segment in ep.lasso_path(X, y, lambda2, **options).segments:
-        yield (
-            segment.pattern,
-            max(segment.lower, ends[0]),
-            min(segment.upper or FAR, ends[1] or FAR),
-        )
+NEAR, WIDE = Fraction(1, 10**150), Fraction(1, 10**60)
 
 
 def component_at(regions, pattern, lambda2):
@@ -56,7 +48,7 @@ def test_what_faces_what_across_each_breakpoint(model):
                 joins |= {(at, before)} if on_line.pattern == before else set()
             else:
                 joins.add((at, before))
-        for pattern in {p for p, a, b in left if a < b} & {p for p, a, b in right if a < b}:
+        for pattern in {p for p, _, _ in left} & {p for p, _, _ in right}:
             first, second = (component_at(regions, pattern, t) for t in sides)
             continued |= {(at, pattern)} if first is second else set()
     assert walls == {(arc.start.lambda2, arc.below, arc.above) for arc in arcs}
