@@ -28,12 +28,16 @@ _LAYOUT = "name them like a_train.csv and a_val.csv, or a/train.csv and a/val.cs
 
 @dataclass(frozen=True)
 class Loaded:
-    """A command's instances, with a name for each and a phrase that says where they came from."""
+    """A command's instances, with a name for each and a phrase that says where they came from.
+
+    ``folds`` is True if they were cut from one table, and so are not independent.
+    """
 
     instances: tuple[Instance, ...]
     names: tuple[str, ...]
     description: str
     kernel: Kernel | None
+    folds: bool
 
 
 def _files(folder: Path) -> list[Path]:
@@ -133,7 +137,7 @@ def instance_options(callback: Callback) -> Callback:
             raise InputError("--leave-one-out takes neither --folds nor --shuffle")
 
         def load(source: str) -> Loaded:
-            if not (source and os.path.isdir(source)):
+            if one_table := not os.path.isdir(source):
                 k = None if leave_one_out else folds or DEFAULT_FOLDS
                 named, description = _from_table(source, read, k, shuffle)
             elif splits or leave_one_out:
@@ -141,7 +145,7 @@ def instance_options(callback: Callback) -> Callback:
             else:
                 named, description = _from_folder(source, read)
             instances = tuple(kernel_instance(instance, kernel) for instance in named.values())
-            return Loaded(instances, tuple(named), description, kernel)
+            return Loaded(instances, tuple(named), description, kernel, one_table)
 
         callback(load=load, **others)
 

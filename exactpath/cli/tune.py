@@ -6,7 +6,6 @@ from fractions import Fraction
 import click
 
 from exactpath.arithmetic.interval import Interval
-from exactpath.certificates import certify
 from exactpath.cli.instances import Loaded, instances_argument
 from exactpath.cli.options import (
     NUMBER,
@@ -16,19 +15,31 @@ from exactpath.cli.options import (
     json_option,
     model_options,
 )
-from exactpath.cli.output import UNDECIDED, Numbers, notice, print_json, progress_bar
+from exactpath.cli.output import (
+    UNDECIDED,
+    Numbers,
+    notice,
+    print_json,
+    progress_bar,
+    write_certificate,
+)
 from exactpath.cli.workers import worker_options
 from exactpath.data.conventions import CONVENTIONS, Options
 from exactpath.errors import InputError
+from exactpath.lasso.path import MAX_SEGMENTS
+from exactpath.learning.bounds import Guarantee, guarantee
 from exactpath.learning.tuning import GridPoint, Tuning, tune
-from exactpath.learning.tuning.budget import MAX_BOXES, MAX_PIECES
+from exactpath.learning.tuning.budget import MAX_BOXES
+from exactpath.learning.tuning.family import Range
 from exactpath.learning.tuning.result import MAX_GRID_POINTS
 from exactpath.learning.tuning.tuner import GAP
 from exactpath.notation.numbers import counted
 from exactpath.notation.terminal import printable, table_text
+from exactpath.regions.build import MAX_PIECES
 
 MOST_TIES_SHOWN = 10
 DIGITS = 12
+DELTA = "0.05"
 
 
 @click.command("tune")
@@ -67,7 +78,19 @@ DIGITS = 12
     show_default=True,
     help="The budget of each instance's region map.",
 )
-@click.option("--max-seconds", type=NUMBER, help="Stop the search over lambda2 after this long.")
+@click.option(
+    "--max-segments",
+    type=click.IntRange(min=1),
+    default=MAX_SEGMENTS,
+    show_default=True,
+    help="The budget of each instance's path.",
+)
+@click.option("--max-seconds", type=NUMBER, help="Stop as undecided after about this long.")
+@click.option(
+    "--delta",
+    type=NUMBER,
+    help=f"The chance that Theorem 3.4's guarantee may fail.  [default: {DELTA}]",
+)
 @click.option(
     "--grid",
     type=click.IntRange(4, MAX_GRID_POINTS),
@@ -91,7 +114,9 @@ def command(
     gap: Fraction,
     max_boxes: int,
     max_pieces: int,
+    max_segments: int,
     max_seconds: Fraction | None,
+    delta: Fraction | None,
     grid: int,
     curve: bool,
     options: Options,
@@ -104,15 +129,20 @@ def command(
 
     SOURCE is one table, which is split into folds, or a folder of training and validation tables
     named like a_train.csv and a_val.csv. With one value of lambda2 the optimum is exact. With a
-    range, it is found to within --gap; if a budget runs out first, the exit status is 4.
+    range, it is found to within --gap. If a budget runs out first, the exit status is 4.
+
+    For a folder, with --convention paper and a range that starts above 0, the command also prints
+    what Theorem 3.4 guarantees on new instances.
     """
+    span = None if lambda1 is None else _ends(lambda1, "--lambda1")
     ridge = _ends(lambda2, "--lambda2")
+    promise = _guarantee(loaded, span, ridge, options, delta)
     if certificate is not None and ridge[0] != ridge[1]:
         raise InputError("a certificate covers one value of --lambda2, not a range")
     with progress_bar("steps") as progress:
         best = tune(
             loaded.instances,
-            None if lambda1 is None else _ends(lambda1, "--lambda1"),
+            span,
             ridge,
             gap=gap,
             intercept=options.intercept,
@@ -121,34 +151,57 @@ def command(
             convention=options.convention,
             max_boxes=max_boxes,
             max_pieces=max_pieces,
+            max_segments=max_segments,
             max_seconds=max_seconds,
             executor=executor,
             progress=progress,
         )
-    varies = best.lambda1_range.width or best.lambda2_range.width
-    point = best.best_on_grid(grid, executor=executor) if varies else None
+    compared = best.decided and (best.lambda1_range.width or best.lambda2_range.width)
+    point = best.best_on_grid(grid, executor=executor) if compared else None
     if as_json:
-        print_json(_as_json(best, loaded, point, curve))
+        print_json(_as_json(best, loaded, point, promise, curve))
     else:
         show = Numbers(exact)
         _print_problem(best, loaded, show)
         _print_optimum(best, show)
         _print_remarks(best, point, show, unbounded=lambda1 is None)
+        if promise and best.decided:
+            _print_guarantee(best, promise, show)
         if curve:
             _print_curve(best, show)
         show.print_legend()
-    if certificate is not None:
-        certify(best, certificate)
-        notice(f"wrote {certificate}")
     if not best.decided:
-        notice("undecided: raise --max-boxes, --max-pieces or --max-seconds, or widen --gap")
+        flags = "--max-boxes, --max-pieces, " * (ridge[0] < ridge[1])
+        unwritten = "; no certificate was written" if certificate else ""
+        notice(f"undecided: raise {flags}--max-segments or --max-seconds{unwritten}")
         raise SystemExit(UNDECIDED)
+    write_certificate(best, certificate)
 
 
-def _ends(values: tuple[Fraction, ...], flag: str) -> tuple[Fraction, Fraction]:
+def _ends(values: tuple[Fraction, ...], flag: str) -> Range:
     if len(values) > 2:
         raise InputError(f"{flag} has {len(values)} numbers; give one, or LOW,HIGH")
     return values[0], values[-1]
+
+
+def _guarantee(
+    loaded: Loaded, lambda1: Range | None, lambda2: Range, options: Options, delta: Fraction | None
+) -> Guarantee | None:
+    """Return Theorem 3.4's promise. Where it does not apply, asking by --delta is an error."""
+    span = lambda1 or (0, 1)  # the bound does not depend on the top
+    needs = {
+        "a folder of independent instances, which folds of one table are not": loaded.folds,
+        "--convention paper": options.convention != "paper",
+        "a model without --standardize and --weights": options.standardize or options.weights,
+        "--lambda1 or --lambda2 to start above 0": not (span[0] or lambda2[0]),
+    }
+    missing = [need for need, lacking in needs.items() if lacking]
+    if not missing:
+        risk = DELTA if delta is None else delta
+        return guarantee(loaded.instances, span, lambda2, delta=risk, intercept=options.intercept)
+    if delta is not None:
+        raise InputError(f"--delta asks for Theorem 3.4, which needs {'; and '.join(missing)}")
+    return None
 
 
 def _scikit_learn(best: Tuning) -> dict[str, Fraction]:
@@ -160,7 +213,7 @@ def _scikit_learn(best: Tuning) -> dict[str, Fraction]:
 
 
 def _as_json(
-    best: Tuning, loaded: Loaded, point: GridPoint | None, curve: bool
+    best: Tuning, loaded: Loaded, point: GridPoint | None, promise: Guarantee | None, curve: bool
 ) -> dict[str, object]:
     names = "status", "lambda1", "lambda2", "loss", "lower_bound", "minimizers", "edges"
     names_of_problem = "lambda1_range", "lambda2_range", "convention", "boxes"
@@ -171,6 +224,7 @@ def _as_json(
         "kernel": loaded.kernel and loaded.kernel.formula,
         "standardize": best._options.standardize,
         "grid": point,
+        "guarantee": promise if best.decided else None,
         **({"curve": best.curve.pieces} if curve else {}),
     }
 
@@ -204,7 +258,7 @@ def _print_optimum(best: Tuning, show: Numbers) -> None:
         click.echo(
             f"Proved: the global minimum, to within the gap ({boxes})."
             if best.decided
-            else f"Undecided: the budget ran out after {boxes}. The best point and bound so far:"
+            else "Undecided: the budget ran out. The best point and bound so far:"
         )
     for name, text in lines.items():
         click.echo(f"  {name:<12} {text}")
@@ -232,6 +286,31 @@ def _print_remarks(
         remarks.append(f"A {point.points:,}-point logarithmic grid {verb} {amount}, at {where}.")
     if remarks:
         click.echo("\n" + "\n".join(remarks))
+
+
+def _print_guarantee(best: Tuning, promise: Guarantee, show: Numbers) -> None:
+    x, y, bound, excess, ceiling = (
+        show(value, direction=1)
+        for value in (
+            promise.R1,
+            promise.R2,
+            promise.loss_bound,
+            promise.excess_loss + best.loss - best.lower_bound,  # the point is only near the best
+            min(best.loss + promise.optimism, promise.loss_bound),
+        )
+    )
+    click.echo(
+        f"\nTheorem 3.4, for independent instances with up to "
+        f"{counted(promise.n_features, 'feature')}, |X| <= {x} and |y| <= {y}:\n"
+        f"  every loss is at most H = {bound}"
+    )
+    if promise.vacuous:
+        click.echo("  so few instances guarantee nothing more; `exactpath bounds` says how many do")
+    else:
+        click.echo(
+            f"  with probability {show(1 - promise.delta, direction=-1)}, the expected loss here "
+            f"is at most {ceiling}, and within {excess} of the best"
+        )
 
 
 def _print_curve(best: Tuning, show: Numbers) -> None:

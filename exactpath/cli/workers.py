@@ -4,14 +4,15 @@ import functools
 import multiprocessing
 import signal
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from exactpath.cli.options import Callback
-from exactpath.errors import InputError
+from exactpath.cli.output import notice
+from exactpath.errors import InputError, LimitError
 
 CONNECT_SECONDS = 10
 
@@ -27,12 +28,14 @@ def _processes(jobs: int) -> Iterator[Executor]:
             for child in multiprocessing.active_children():
                 child.terminate()
             raise
+        except BrokenExecutor:
+            raise LimitError("a worker process died, perhaps out of memory; lower --jobs") from None
 
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("--scheduler needs Dask: install exactpath's extra 'dask'") from None
     connect: Any = Client  # Dask's constructor and executor carry no annotations
@@ -41,7 +44,14 @@ def _cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        yield client.get_executor(pure=False)
+        if not client.nthreads():
+            notice(f"the scheduler has no workers yet; waiting for `dask worker {address}`")
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker:
+            raise LimitError("one task killed several workers, perhaps out of memory") from None
+        except CancelledError:
+            raise LimitError(f"the scheduler at {address} dropped the work") from None
 
 
 def worker_options(callback: Callback) -> Callback:

@@ -4,7 +4,7 @@ The numbers are FLINT rationals, which pickle. They are for use inside the packa
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
@@ -73,11 +73,16 @@ def loss_pieces(
     lambda2: Fraction = ZERO,
     low: Fraction = ZERO,
     high: Fraction | None = None,
+    *,
+    spent: Callable[[int], bool] | None = None,
 ) -> tuple[Quadratic, ...]:
     """Return the loss on ``low <= lambda1 <= high``, a piece for each segment of the path.
 
     Penalties are in the convention of ``options``. The first piece starts at ``low``. Without
     ``high`` the last is constant and holds up to infinity. Neighbouring pieces may be equal.
+
+    ``spent`` gets the number of segments walked, from the top. Once it returns True the walk
+    stops, so the pieces start above ``low``, or there are none.
 
     >>> for piece in loss_pieces(Instance([[1]], [5], [[2]], [3]), Options()):
     ...     print(*piece)
@@ -89,7 +94,7 @@ def loss_pieces(
     unit, bottom = to_fmpq(problem.unit1), to_fmpq(low)
     top = None if high is None else to_fmpq(high)
     pieces = []
-    for line in walk(problem, problem.t_of(lambda2)):
+    for count, line in enumerate(walk(problem, problem.t_of(lambda2)), 1):
         start = fmpq(*line.lower) * unit
         if top is None or start < top or start <= bottom:
             z = fmpz_mat([[line.denominator, *line.offset], [0, *line.slope]])
@@ -97,6 +102,6 @@ def loss_pieces(
             scale = weight * line.denominator**2
             parts = fmpq(a, scale) / unit**2, fmpq(2 * half_b, scale) / unit, fmpq(c, scale)
             pieces.append(Quadratic(max(start, bottom), *parts))
-        if start <= bottom:
+        if start <= bottom or (spent and spent(count)):
             break
     return tuple(reversed(pieces))

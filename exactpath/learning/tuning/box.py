@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from exactpath.arithmetic.rationals import (
@@ -17,7 +17,7 @@ from exactpath.learning.losses import Loss
 from exactpath.learning.tuning.atlas import atlas_of
 from exactpath.learning.tuning.budget import Budget
 from exactpath.learning.tuning.charts import charts_of
-from exactpath.learning.tuning.family import Family, Range
+from exactpath.learning.tuning.family import Family, Range, known_from
 from exactpath.learning.tuning.minimum import minimise, total_at
 from exactpath.learning.tuning.search import Found, Incumbent, search
 from exactpath.learning.tuning.strip import cut
@@ -55,24 +55,28 @@ def minimise_on_box(
 ) -> Best:
     """Return a point whose mean loss is within ``gap`` of the bound, unless the budget runs out."""
     count = len(family.instances)
+    lines: dict[Fraction, _Line] = {}
 
-    @cache
-    def line(t: Fraction) -> _Line:
-        [losses] = family.lines([t], *lambda1)
-        value, where = minimise(losses, *map(to_fmpq, lambda1))
-        return _Line(from_fmpq(value), from_fmpq(where[0][0]), losses)
+    def line(t: Fraction, limit: Budget | None = None) -> _Line:
+        if t not in lines:
+            losses = family.line(t, *lambda1, limit)
+            value, where = minimise(losses, to_fmpq(known_from(losses)), to_fmpq(lambda1[1]))
+            lines[t] = _Line(from_fmpq(value), from_fmpq(where[0][0]), losses)
+        return lines[t]
 
     # The ends are solved exactly. The optimum is often there, and the search covers only limits
     # of points inside, of which the origin need not be one.
-    seed = min((*lambda2, cut(*lambda2)), key=lambda t: line(t).value)
+    seed = min((*lambda2, cut(*lambda2)), key=lambda t: line(t, budget).value)
+    if any(known_from(known.losses) != lambda1[0] for known in lines.values()):
+        return Best(line(seed).lambda1, seed, line(seed).losses, ZERO, 0)
     found = Found(Incumbent(line(seed).value, seed), ZERO, 0)
     slack = SEARCH_SHARE * gap * count
     if found.incumbent.value > slack:
         found = _searched(family, lambda1, lambda2, found, slack, budget, progress)
     allowed = found.incumbent.value + POINT_SHARE * gap * count
-    for t in _roundings(found.incumbent.lambda2, lambda2):
-        if line(t).value <= allowed:
-            break
+    t = found.incumbent.lambda2
+    if t != seed or not budget.is_late():
+        t = next((s for s in _roundings(t, lambda2) if line(s).value <= allowed), t)
     _, exact, losses = line(t)
     for x in _roundings(exact, lambda1):
         if total_at(losses, to_fmpq(x)) <= to_fmpq(allowed):

@@ -1,6 +1,6 @@
 """The instances of one tuning problem, and their losses along lines of constant lambda2."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,13 +9,14 @@ from typing import TypeAlias, TypeVar
 
 from flint import fmpq
 
-from exactpath.arithmetic.rationals import to_fmpq
+from exactpath.arithmetic.rationals import from_fmpq, to_fmpq
 from exactpath.data.conventions import Options
 from exactpath.data.instance import Instance
 from exactpath.errors import InputError
 from exactpath.lasso.point import solve_problem
 from exactpath.lasso.problem import Problem
 from exactpath.learning.losses import Loss, Quadratic, loss_pieces
+from exactpath.learning.tuning.budget import Budget
 from exactpath.work import TASKS_IN_FLIGHT, Progress, ordered_map
 
 Range: TypeAlias = tuple[Fraction, Fraction]
@@ -38,20 +39,33 @@ class Family:
         for answers in ordered_map(partial(_batch, function, self.options), batches, self.executor):
             yield from answers
 
-    def lines(
+    def line(
         self,
-        lambda2s: Sequence[Fraction],
+        lambda2: Fraction,
         low: Fraction,
         high: Fraction | None,
+        budget: Budget | None = None,
         progress: Progress | None = None,
-    ) -> list[tuple[Loss, ...]]:
-        """Return, for each lambda2, each instance's loss on ``low <= lambda1 <= high``."""
-        found = []
-        for losses in self.each(partial(_losses, tuple(lambda2s), low, high)):
-            found.append(losses)
-            if progress:
-                progress(len(found), len(self.instances))
-        return list(zip(*found, strict=True))
+    ) -> tuple[Loss, ...]:
+        """Return each instance's loss on ``low <= lambda1 <= high``.
+
+        If the budget runs out, they all hold only from `known_from` upward.
+        """
+        found: dict[int, Loss] = {}
+        for stage in budget.stages() if budget else [None]:
+            for i, loss in enumerate(self.each(partial(_loss, lambda2, low, high, stage))):
+                if i not in found or loss[0].start < found[i][0].start:
+                    found[i] = loss
+                if progress:
+                    progress(i + 1, len(self.instances))
+            if known_from(found.values()) == low or (stage and stage.is_late()):
+                break
+        return tuple(found.values())
+
+
+def known_from(losses: Iterable[Loss]) -> Fraction:
+    """Return the least lambda1 that every loss covers."""
+    return from_fmpq(max(loss[0].start for loss in losses))
 
 
 def _batch(
@@ -69,16 +83,19 @@ def _batch(
     return answers
 
 
-def _losses(
-    lambda2s: Sequence[Fraction],
+def _loss(
+    lambda2: Fraction,
     low: Fraction,
     high: Fraction | None,
+    budget: Budget | None,
     instance: Instance,
     options: Options,
-) -> list[Loss]:
-    if low != high:
-        return [loss_pieces(instance, options, lambda2, low, high) for lambda2 in lambda2s]
-    problem = Problem(instance._train, options)  # one point needs no path
-    solutions = (solve_problem(problem, low, lambda2) for lambda2 in lambda2s)
-    values = (instance._validation.loss(s.coef, s.intercept) for s in solutions)
-    return [(Quadratic(to_fmpq(low), fmpq(0), fmpq(0), to_fmpq(value)),) for value in values]
+) -> Loss:
+    spent = budget.ends_walk if budget else None
+    pieces = () if low == high else loss_pieces(instance, options, lambda2, low, high, spent=spent)
+    if pieces or high is None:
+        return pieces
+    # One point needs no path. It also stands in for a walk that stopped above the range.
+    solution = solve_problem(Problem(instance._train, options), high, lambda2)
+    value = instance._validation.loss(solution.coef, solution.intercept)
+    return (Quadratic(to_fmpq(high), fmpq(0), fmpq(0), to_fmpq(value)),)

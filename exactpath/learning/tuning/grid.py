@@ -52,7 +52,8 @@ def best_on_grid(
     lambda1 = curve.domain
     count = math.isqrt(points) if lambda1.width and lambda2.width else points
     firsts, seconds = logarithmic(lambda1, count), logarithmic(lambda2, count)
-    lines = family.lines(seconds, firsts[0], firsts[-1]) if lambda2.width else [curve._losses]
+    ends = firsts[0], firsts[-1]
+    lines = (family.line(t, *ends) for t in seconds) if lambda2.width else [curve._losses]
     total, second, first = min(
         (total_at(losses, to_fmpq(first)), second, first)
         for second, losses in zip(seconds, lines, strict=True)

@@ -29,7 +29,8 @@ class Tuning(Displayed):
     - ``"undecided"``: a budget ran out first. The point and the bound are still valid.
 
     In the last two cases ``minimizers`` is empty. ``edges`` names the ends of the ranges on which
-    the point lies, such as ``"lambda2 low"``. ``curve`` is the loss in lambda1 at this lambda2.
+    the point lies, such as ``"lambda2 low"``. ``curve`` is the loss in lambda1 at this lambda2,
+    on the whole range unless the budget cut the paths short.
     ``boxes`` counts the steps of the search over lambda2.
     """
 
@@ -68,10 +69,11 @@ class Tuning(Displayed):
         return self._options.convention
 
     def best_on_grid(self, points: int = 100, *, executor: Executor | None = None) -> GridPoint:
-        """Return the best point of a logarithmic grid over the same ranges, and what it loses.
+        """Return the best point of a logarithmic grid, and what it loses.
 
-        If both penalties vary, each gets the square root of ``points`` values, rounded down. On
-        a range that starts at 0, the grid starts at a thousandth of the top.
+        The grid spans the curve's domain and the range of lambda2. If both penalties vary, each
+        gets the square root of ``points`` values, rounded down. On a range that starts at 0, the
+        grid starts at a thousandth of the top.
         """
         count = whole_number(points, "points", least=4, most=MAX_GRID_POINTS)
         family = Family(self._instances, self._options, executor)

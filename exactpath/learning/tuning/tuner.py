@@ -12,13 +12,15 @@ from exactpath.data.arrays import ArrayLike
 from exactpath.data.conventions import Options, as_options
 from exactpath.data.instance import Instance, as_instances
 from exactpath.errors import InputError
+from exactpath.lasso.path import MAX_SEGMENTS
 from exactpath.lasso.problem import Problem
 from exactpath.learning.tuning.box import minimise_on_box
-from exactpath.learning.tuning.budget import MAX_BOXES, MAX_PIECES, Budget
+from exactpath.learning.tuning.budget import MAX_BOXES, Budget
 from exactpath.learning.tuning.curve import LossCurve
-from exactpath.learning.tuning.family import Family
+from exactpath.learning.tuning.family import Family, known_from
 from exactpath.learning.tuning.minimum import minimise
 from exactpath.learning.tuning.result import Tuning
+from exactpath.regions.build import MAX_PIECES
 from exactpath.work import Progress
 
 GAP = "1e-9"
@@ -37,6 +39,7 @@ def tune(
     convention: str = "canonical",
     max_boxes: int = MAX_BOXES,
     max_pieces: int = MAX_PIECES,
+    max_segments: int = MAX_SEGMENTS,
     max_seconds: object = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -51,9 +54,11 @@ def tune(
     values from 0, and a top of None for the value past which no solution changes.
 
     With a fixed lambda2 the minimiser is exact. Otherwise the loss at a short rational point is
-    within the absolute ``gap`` of a proven lower bound. That search stops as undecided after
-    about ``max_boxes`` boxes or ``max_seconds``, or if an instance's region map has more than
-    ``max_pieces`` pieces.
+    within the absolute ``gap`` of a proven lower bound.
+
+    The result is undecided, with the best point and bound so far, after about ``max_seconds`` or
+    ``max_boxes`` boxes, or if an instance's path has more than ``max_segments`` segments or its
+    region map more than ``max_pieces`` pieces.
 
     >>> tune([Instance([[1]], [5], [[2]], [3]), Instance([[1]], [5], [[1]], [0])])
     Tuning(lambda1=3.8, lambda2=0, loss=0.45, status='exact')
@@ -75,10 +80,11 @@ def tune(
     budget = Budget(
         whole_number(max_boxes, "max_boxes", least=0),
         whole_number(max_pieces, "max_pieces"),
+        whole_number(max_segments, "max_segments"),
         None if max_seconds is None else positive(max_seconds, "max_seconds"),
     )
     if start == end:
-        return _on_line(family, low, high, start, progress)
+        return _on_line(family, low, high, start, budget, progress)
     return _on_box(family, low, high, Interval(start, end), tolerance, budget, progress)
 
 
@@ -96,24 +102,30 @@ def _range(value: Any, name: str) -> tuple[Fraction, Fraction | None]:
 
 
 def _on_line(
-    family: Family, low: Fraction, high: Fraction | None, t: Fraction, progress: Progress | None
+    family: Family,
+    low: Fraction,
+    high: Fraction | None,
+    t: Fraction,
+    budget: Budget,
+    progress: Progress | None,
 ) -> Tuning:
-    [losses] = family.lines([t], low, high, progress)
+    losses = family.line(t, low, high, budget, progress)
+    start = known_from(losses)
     top = from_fmpq(max(loss[-1].start for loss in losses)) if high is None else high
-    total, where = minimise(losses, to_fmpq(low), to_fmpq(top))
+    total, where = minimise(losses, to_fmpq(start), to_fmpq(top))
     ties = tuple(Interval(from_fmpq(first), from_fmpq(last)) for first, last in where)
-    x, loss, span = ties[0].lower, from_fmpq(total / len(losses)), Interval(low, top)
+    x, loss, whole = ties[0].lower, from_fmpq(total / len(losses)), start == low
     return Tuning(
         lambda1=x,
         lambda2=t,
         loss=loss,
-        lower_bound=loss,
-        status="exact",
-        minimizers=ties,
+        lower_bound=loss if whole else ZERO,
+        status="exact" if whole else "undecided",
+        minimizers=ties if whole else (),
         edges=_edges("lambda1", x, low, high),
-        lambda1_range=span,
+        lambda1_range=Interval(low, top),
         lambda2_range=Interval(t, t),
-        curve=LossCurve(t, span, losses),
+        curve=LossCurve(t, Interval(start, top), losses),
         boxes=0,
         _instances=family.instances,
         _options=family.options,
@@ -132,7 +144,7 @@ def _on_box(
     top = max(low, *family.each(_first_knot)) if high is None else high
     ends = lambda2.lower, lambda2.upper
     x, t, losses, bound, boxes = minimise_on_box(family, (low, top), ends, gap, budget, progress)
-    curve = LossCurve(t, Interval(low, top), losses)
+    curve = LossCurve(t, Interval(known_from(losses), top), losses)
     loss = curve(x)
     return Tuning(
         lambda1=x,
@@ -142,7 +154,7 @@ def _on_box(
         status="within-gap" if loss - bound <= gap else "undecided",
         minimizers=(),
         edges=_edges("lambda1", x, low, high) + _edges("lambda2", t, *ends),
-        lambda1_range=curve.domain,
+        lambda1_range=Interval(low, top),
         lambda2_range=lambda2,
         curve=curve,
         boxes=boxes,

@@ -1,0 +1,48 @@
+"""The certificate of an exact optimum in lambda1: the claim, and each instance's path."""
+
+from collections.abc import Iterator
+
+from exactpath.arithmetic.rationals import exact_text
+from exactpath.certificates.fields import (
+    Record,
+    data_record,
+    independence_record,
+    problem_record,
+    texts,
+)
+from exactpath.certificates.path import node_records
+from exactpath.errors import InputError
+from exactpath.lasso.path import segments_of
+from exactpath.lasso.problem import Problem
+from exactpath.learning.tuning import Tuning
+
+
+def records(best: Tuning) -> Iterator[Record]:
+    """Yield the header, and for each instance its data and then its nodes."""
+    if best.lambda2_range.width:
+        raise InputError(
+            "a certificate covers one value of lambda2, not a range; to certify the line through "
+            "this point, tune again with its lambda2"
+        )
+    if not best.decided:
+        raise InputError("an undecided result has no certificate; raise the budget")
+    span, lambda2 = best.lambda1_range, best.lambda2
+    yield {
+        "kind": "tuning",
+        "instances": best.n_instances,
+        "lambda1": texts((span.lower, span.upper)),
+        "lambda2": exact_text(lambda2),
+        "loss": exact_text(best.loss),
+        "minimizers": [texts((tie.lower, tie.upper)) for tie in best.minimizers],
+    }
+    for instance in best._instances:
+        problem = Problem(instance._train, best._options)
+        independent = None if lambda2 else independence_record(problem)
+        segments = list(segments_of(problem, lambda2, span.lower, kept=True))
+        yield {
+            "problem": problem_record(problem),
+            **data_record(instance._validation, "_val"),
+            "independent": independent,
+            "nodes": len(segments),
+        }
+        yield from node_records(problem, lambda2, independent, segments)
