@@ -1,0 +1,136 @@
+"""What the checks found, as plain data. All text is ASCII prose, with no markup."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from exactpath.arithmetic.interval import Interval
+from exactpath.notation.display import Displayed
+
+Verdict: TypeAlias = Literal["holds", "corrected", "refuted", "imported", "undecided"]
+Evidence: TypeAlias = Literal["certificate", "symbolic", "exhaustive", "sampled", "argument"]
+Outcome: TypeAlias = Literal["passed", "failed", "undecided", "crashed"]
+Role: TypeAlias = Literal["printed", "repair", "extra"]
+Status: TypeAlias = Literal["confirmed", "contradicted", "undecided", "crashed"]
+
+Number: TypeAlias = Fraction | Interval
+Value: TypeAlias = Number | tuple[Number, ...] | tuple[tuple[Number, ...], ...]
+
+EVIDENCE: tuple[Evidence, ...] = ("certificate", "symbolic", "exhaustive", "sampled", "argument")
+"""The kinds of evidence, strongest first."""
+
+
+@dataclass(frozen=True, repr=False)
+class Quantity(Displayed):
+    """A named number, vector or matrix (a tuple of rows). An irrational number is an Interval.
+
+    ``name`` is a symbol, such as ``X``, ``y_val`` or ``lambda1``, or a few words.
+    """
+
+    name: str
+    value: Value
+
+
+@dataclass(frozen=True, repr=False)
+class Counterexample(Displayed):
+    """An input, what was computed from it, and sentences that say why that breaks a statement."""
+
+    given: tuple[Quantity, ...]
+    computed: tuple[Quantity, ...]
+    explanation: tuple[str, ...]
+
+    def __getitem__(self, name: str) -> Value:
+        """Return the value of the given or computed quantity with that name."""
+        return {q.name: q.value for q in (*self.given, *self.computed)}[name]
+
+    def _summary(self) -> dict[str, object]:
+        return {q.name: q.value for q in (*self.given, *self.computed)}
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate(Displayed):
+    """A file that `proofs_check` accepted, and the ``statement`` that it said was proved."""
+
+    name: str
+    statement: str
+
+
+@dataclass(frozen=True, repr=False)
+class CheckResult(Displayed):
+    """One computation, which tested ``statement`` over ``scope`` and nowhere else.
+
+    ``role`` says whether the statement is the printed one, its repair, or an extra one of ours.
+    A failed check has a ``counterexample``. ``cases`` counts the inputs. An undecided or crashed
+    check has no ``evidence``, and its ``details`` give the reason.
+    """
+
+    name: str
+    role: Role
+    statement: str
+    expected: Outcome
+    outcome: Outcome
+    evidence: Evidence | None
+    scope: str
+    cases: int
+    details: tuple[str, ...]
+    counterexample: Counterexample | None
+    certificates: tuple[Certificate, ...]
+
+    def _summary(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("name", "role", "outcome", "evidence")}
+
+
+@dataclass(frozen=True, repr=False)
+class Finding(Displayed):
+    """One numbered statement, with the verdict that its checks gave.
+
+    ``printed`` restates it, and ``repair`` is what survives if it fails. ``notes`` are slips of
+    wording that no computation shows; ``note_only`` marks a correction that rests on them alone.
+    ``argument`` is reasoning that was not computed. ``status`` compares the checks with what is
+    ``recorded``; ``summary`` describes the recorded finding, so it applies only if confirmed.
+    """
+
+    id: str
+    source: Literal["paper", "poster"]
+    title: str
+    verdict: Verdict
+    evidence: Evidence | None
+    note_only: bool
+    recorded: Verdict
+    status: Status
+    summary: str
+    printed: str
+    repair: str | None
+    notes: tuple[str, ...]
+    argument: str | None
+    checks: tuple[CheckResult, ...]
+
+    @property
+    def counterexamples(self) -> tuple[Counterexample, ...]:
+        """Those of the failed checks, in the order of the checks."""
+        return tuple(c.counterexample for c in self.checks if c.counterexample is not None)
+
+    def _summary(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("id", "verdict", "evidence", "status")}
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Displayed):
+    """The findings of one run, in the order asked for. ``run["lem-b.3"]`` is one of them."""
+
+    level: Literal["default", "deep"]
+    seed: int
+    claims: tuple[Finding, ...]
+
+    @property
+    def status(self) -> Status:
+        """The gravest status of a finding: contradicted, then crashed, then undecided."""
+        found = {finding.status for finding in self.claims}
+        grave: tuple[Status, ...] = ("contradicted", "crashed", "undecided")
+        return next((status for status in grave if status in found), "confirmed")
+
+    def __getitem__(self, id: str) -> Finding:
+        return {finding.id: finding for finding in self.claims}[id]
+
+    def _summary(self) -> dict[str, object]:
+        return {"claims": len(self.claims), "status": self.status, "level": self.level}
