@@ -18,14 +18,14 @@ MOST = 12
 
 
 def _write(path: Path, n_rows: int) -> Path:
-    """Gaussian features and a noisy linear target, to four decimal places."""
+    """Gaussian features and a noisy linear target, to 17 digits as pandas saves them."""
     generator = random.Random(0)
     with path.open("w") as stream:
         print(*(f"x{j + 1}" for j in range(FEATURES)), "y", sep=",", file=stream)
         for _ in range(n_rows):
             x = [generator.gauss(0, 10) for _ in range(FEATURES)]
             y = generator.gauss(sum(j * value for j, value in enumerate(x)), 10)
-            print(*(f"{value:.4f}" for value in (*x, y)), sep=",", file=stream)
+            print(*x, y, sep=",", file=stream)
     return path
 
 

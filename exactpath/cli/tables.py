@@ -51,15 +51,16 @@ def table_options(callback: Callback | None = None, /, *, labels: bool = False) 
     return _with_reader(callback, labels)
 
 
-@overload
-def table_argument(callback: Callback, /) -> Callback: ...
-@overload
-def table_argument(*, labels: bool) -> Decorator: ...
-def table_argument(callback: Callback | None = None, /, *, labels: bool = False) -> Any:
+def table_argument(callback: Callback) -> Callback:
     """Add TABLE and the flags of `table_options`; the callback receives ``table``."""
-    if callback is None:
-        return lambda callback: _with_table(callback, labels)
-    return _with_table(callback, labels)
+
+    @table_options
+    @click.argument("table")
+    @functools.wraps(callback)
+    def wrapped(*, table: str, read: Reader, **others: Any) -> None:
+        callback(table=read(table), **others)
+
+    return wrapped
 
 
 def _with_reader(callback: Callback, labels: bool) -> Callback:
@@ -78,12 +79,3 @@ def _with_reader(callback: Callback, labels: bool) -> Callback:
     for flag in reversed(_FLAGS.values()):
         flag(wrapped)
     return wrapped
-
-
-def _with_table(callback: Callback, labels: bool) -> Callback:
-    @click.argument("table")
-    @functools.wraps(callback)
-    def wrapped(*, table: str, read: Reader, **others: Any) -> None:
-        callback(table=read(table), **others)
-
-    return _with_reader(wrapped, labels)

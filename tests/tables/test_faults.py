@@ -1,6 +1,7 @@
 """A faulty or ambiguous table is refused with its place, and no row is lost in silence."""
 
 import gzip
+from fractions import Fraction as F
 from itertools import product
 
 import pytest
@@ -106,6 +107,8 @@ def test_refusals(text, message):
     [
         ("a;y\n1.234;2\n", {"decimal": "comma"}, [[1234, 2]]),
         ('a,y\n"1,234",2\n', {"decimal": "point"}, [[1234, 2]]),
+        ('a,y\n"1,234",2\n', {"decimal": "comma"}, [[F("1.234"), 2]]),
+        ("1,5\t2,5\n3,5\t4,5\n", {"decimal": "comma"}, [[1.5, 2.5], [3.5, 4.5]]),
         ("2019,z\n1,2\n", {"header": True}, [[1, 2]]),
         ("0,1,2,3,4\n5,6,7,8,9\n", {"header": False}, [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9]]),
         ('a,y\n"kg,m\n1,2\nNA,3\n', {"skip_rows": "2,4"}, [[1, 2]]),

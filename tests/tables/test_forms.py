@@ -72,6 +72,10 @@ def test_encodings_and_line_ends(encoding, end):
     assert (rows(table), table.names, table.notices) == (ROWS, NAMES, ())
 
 
+def test_symbols_in_utf8_are_not_taken_for_windows_1252():
+    assert read("Δt,dose\n-3,7\n7,-5\n3,7\n7,-2\n3,4\n").names == ("Δt",)
+
+
 def test_a_stated_encoding():
     assert read("вес,y\n1,2\n".encode("cp1251"), encoding="cp1251").names == ("вес",)
 

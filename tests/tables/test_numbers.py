@@ -64,5 +64,10 @@ def test_no_entry_is_lost_in_silence(text):
         numbers(text)
 
 
+@pytest.mark.parametrize("top", ["", '"x"\n'])
+def test_a_stated_decimal_comma_does_not_split_a_column(top):
+    assert numbers(top + "3,5\n1,5\n", decimal="comma").rows == ((F(7, 2),), (F(3, 2),))
+
+
 def test_a_lone_name_is_said():
     assert "took row 1 for the header" in numbers("x\n1\n2\n").notices[0]

@@ -57,7 +57,10 @@ def test_sheets():
     assert "'A', 'B'; choose one with --sheet" in refusal(data)
     assert rows(read(data, sheet="B")) == rows(read(data, sheet="2")) == [[3, 4]]
     assert "no sheet 'D'" in refusal(data, sheet="D")
-    assert "skipped the other sheets" in said(read(book(A=[], B=[["a", "y"], [3, 4]])))
+    table = read(book(A=[], Notes=[["Measured in 2024"]], B=[["a", "y"], [3, 4]]))
+    assert rows(table) == [[3, 4]]
+    assert "skipped the other sheets" in said(table)
+    assert "no visible sheet with numbers" in refusal(book(A=[["a", "y"]]))
 
 
 def test_a_far_cell_that_is_only_formatted_is_ignored():

@@ -13,7 +13,7 @@ from exactpath.errors import InputError
 MAX_EXPONENT_SUM = 20_000_000
 """The most that a table's exponents of 100 and over may add up to: each is as many digits."""
 
-_SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)"
+_SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)(?:[eE][+-]?+\d\d?+)?+"
 _SHORT_DECIMALS = re.compile(rf"(?:{_SHORT}\0)*+{_SHORT}", re.ASCII)
 _GROUPED = {mark: re.compile(rf"\d([{other}'\u2019\s])\d{{3}}") for mark, other in (".,", ",.")}
 _RUN_TOGETHER = re.compile(r"[-+.,\d]+(?:,|[;|\s][-+.,;|\s\d]+)")
@@ -57,12 +57,14 @@ def cell_ratio(cell: str, mark: str) -> tuple[int, int]:
 
 def _short_decimals(text: str) -> Column:
     """The common case, without a regular expression or a pair for each cell."""
-    if "." not in text:
-        return Column(tuple(map(int, text.split(SEPARATOR))))
-    places = [len(cell.partition(".")[2]) for cell in text.split(SEPARATOR)]
-    most = max(places)
-    factors = [10 ** (most - k) for k in range(most + 1)]
-    digits = map(int, text.replace(".", "").split(SEPARATOR))
+    digits, places = [], []
+    for cell in text.lower().split(SEPARATOR):
+        mantissa, _, exponent = cell.partition("e")
+        whole, _, fraction = mantissa.partition(".")
+        digits.append(int(whole + fraction))
+        places.append(len(fraction) - int(exponent) if exponent else len(fraction))
+    most = max(0, max(places))
+    factors = {k: 10 ** (most - k) for k in set(places)}
     return Column.reduced([n * factors[k] for n, k in zip(digits, places, strict=True)], 10**most)
 
 

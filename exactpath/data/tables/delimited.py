@@ -12,8 +12,9 @@ from exactpath.errors import InputError
 
 MAX_LINE = 2_000_000
 
-# Among all code pages, a few accented letters in a sea of digits are taken for anything.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Among all code pages, a few accented letters in a sea of digits are taken for anything. The
+# library gives UTF-8 precedence only if ASCII is a candidate too.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _DELIMITERS = [",", ";", "\t", "|", WHITESPACE]
 _SAMPLE_LINES, _SAMPLE_WIDTH = 40, 1000
 _LINE = re.compile(r"[^\n]*\n")
@@ -51,14 +52,16 @@ def _lines(name: str, text: str, form: Format) -> Iterator[str]:
         yield "\n" if number in form.skip_rows else match[0]
 
 
-def _dialect(name: str, lines: Iterator[str]) -> tuple[str, str]:
+def _dialect(name: str, lines: Iterator[str], decimal: str | None) -> tuple[str, str]:
     """Return the delimiter and the quotation mark of the first lines that are no comments."""
     from clevercsv import Detector
 
     kept = (line.strip(" \n") for line in lines if line.strip() and line[:2] not in ("# ", "% "))
     # Long numbers and lines are cut short, since the detector's time is quadratic in them.
-    sample = (_LONG_RUN.sub(r"\1", line)[:_SAMPLE_WIDTH] for line in islice(kept, _SAMPLE_LINES))
-    dialect = Detector().detect("\n".join(sample), delimiters=_DELIMITERS)
+    sample = "\n".join(_LONG_RUN.sub(r"\1", s)[:_SAMPLE_WIDTH] for s in islice(kept, _SAMPLE_LINES))
+    # A decimal comma separates columns too only where the numbers are quoted.
+    allowed = [mark for mark in _DELIMITERS if mark != decimal or re.search(r',\d+"', sample)]
+    dialect = Detector().detect(sample, delimiters=allowed)
     if dialect is None:
         raise InputError(f"{name}: cannot tell what separates the columns; give --delimiter")
     return dialect.delimiter or WHITESPACE, dialect.quotechar or '"'
@@ -103,7 +106,7 @@ def text_sheet(name: str, text: str, form: Format, *, printed: bool = False) -> 
     if printed and (bare := without_brackets(text)) is not None:
         delimiter, text = WHITESPACE, bare
     if delimiter is None:
-        delimiter, quote = _dialect(name, _lines(name, text, form))
+        delimiter, quote = _dialect(name, _lines(name, text, form), form.decimal)
     lines = _lines(name, text, form)
     sheet.delimiter = delimiter
     sheet.quoted_index = bool(re.search(r'\n"\d+"[^"]{2}', text[:MAX_LINE]))

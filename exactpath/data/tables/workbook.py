@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from exactpath.arithmetic.reading import shown
-from exactpath.data.tables.cells import UNCOMPUTED
+from exactpath.data.tables.cells import UNCOMPUTED, is_number
 from exactpath.data.tables.sheet import Format, Row, Sheet, check_extent, listed, span_of
 from exactpath.errors import InputError
 
@@ -39,11 +39,11 @@ def _load(data: bytes, *, values: bool) -> Any:
 
 def _cells(page: Any) -> Iterator[Any]:
     page.reset_dimensions()  # some writers understate them, which would cut rows off
-    return iter(page.iter_rows())
+    yield from page.iter_rows()
 
 
 def _title(name: str, book: Any, wanted: str | None) -> str:
-    """Return the title of the sheet that was asked for, or of the only visible one in use."""
+    """Return the title of the sheet that was asked for, or of the only visible one with numbers."""
     titles: list[str] = [page.title for page in book.worksheets]
     if wanted is not None:
         span = span_of(str(wanted)) if isinstance(wanted, str) else None
@@ -56,12 +56,16 @@ def _title(name: str, book: Any, wanted: str | None) -> str:
         page.title
         for page in book.worksheets
         if page.sheet_state == "visible"
-        and any(cell.value is not None for row in _cells(page) for cell in row)
+        and any(
+            is_number(_text(cell.value, None)) or cell.data_type == "f"
+            for row in _cells(page)
+            for cell in row
+        )
     ]
     if len(used) > 1:
         raise InputError(f"{name} has the sheets {listed(used)}; choose one with --sheet")
     if not used:
-        raise InputError(f"{name} is empty")
+        raise InputError(f"{name} has no visible sheet with numbers")
     return used[0]
 
 
@@ -120,6 +124,6 @@ def workbook_sheet(name: str, data: bytes, form: Format) -> Sheet:
     several = len(book.worksheets) > 1
     sheet = Sheet(f"{name}, sheet {shown(title)}" if several else name, iter(()))
     if several and form.sheet is None:
-        sheet.note("skipped the other sheets, which are empty or hidden")
+        sheet.note("skipped the other sheets, which are hidden or have no numbers")
     sheet.rows = _guarded(name, _rows(sheet, data, book[title], form))
     return sheet
