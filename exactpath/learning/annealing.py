@@ -94,12 +94,6 @@ def _durations(flips: list[Floats], index: int, candidates: Floats) -> Floats:
     return np.asarray(np.maximum(durations, 0))
 
 
-def count_patterns(networks: Floats) -> int:
-    """Return how many patterns the networks seem to reach."""
-    below = _below(networks)
-    return int((_durations(list(map(_flips, below)), 0, below[:1]) > _LEAST_TIME).sum())
-
-
 def _triangle_waves(random: np.random.Generator, p: int, count: int) -> Floats:
     """Return networks near the fastest triangle wave, whose tests change about 3^p times."""
     networks = np.zeros((count, p + OUTPUTS, p + 1))
@@ -141,7 +135,6 @@ def anneal(run: Run) -> tuple[int, Floats]:
         durations = _durations(flips, index, below)
         scores = (worth * durations / (durations + _SATURATION / size)).sum(axis=1)
         temperature = _HEAT * size**0.5 / _COOLING ** (step / run.steps)
-        scores[0] += temperature * np.log(BATCH) * _STAY
         choice = np.argmax(scores + temperature * random.gumbel(size=BATCH))
         networks[index], flips[index] = proposals[choice], _flips(below[choice])
         reached = durations[choice] > _LEAST_TIME
@@ -153,4 +146,3 @@ def anneal(run: Run) -> tuple[int, Floats]:
             worth += _NEED * ~reached
             worth /= worth.mean()
     return most, best
-_STAY = 0

@@ -10,7 +10,6 @@ from operator import itemgetter
 
 from flint import fmpq, fmpq_poly
 
-from exactpath.arithmetic.algebraic import Algebraic
 from exactpath.arithmetic.rationals import from_fmpq
 from exactpath.arithmetic.roots import Root, positive_roots, rational_between
 from exactpath.learning.losses import Loss
@@ -41,14 +40,15 @@ def crossings(loss: Loss, threshold: fmpq) -> Iterator[Root]:
             yield roots[-1]
 
 
-def patterns_reached(ends: Sequence[Sequence[Root]]) -> dict[int, Fraction | Algebraic]:
-    """Return a penalty for each pattern, from each loss's `crossings`.
+def patterns_reached(ends: Sequence[Sequence[Root]]) -> dict[int, Fraction]:
+    """Return a rational penalty for each pattern, from each loss's `crossings`.
 
-    It is irrational only for a pattern that no rational penalty gives.
+    An irrational crossing has no pattern of its own. Knots are rational, so the losses that cross
+    there are convex quadratics with its minimal polynomial, and are all above on the same side.
     """
     events = sorted(((end, i) for i, own in enumerate(ends) for end in own), key=itemgetter(0))
-    inside: dict[int, Fraction | Algebraic] = {}
-    at_points: dict[int, Fraction | Algebraic] = {}
+    inside: dict[int, Fraction] = {}
+    at_points: dict[int, Fraction] = {}
     mask, zero = (1 << len(ends)) - 1, Root.of(0)
     previous = zero
 
@@ -66,8 +66,6 @@ def patterns_reached(ends: Sequence[Sequence[Root]]) -> dict[int, Fraction | Alg
             mask ^= 1 << i
         if point != zero and point.is_rational:
             at_points[on_point] = from_fmpq(point.lower)
-        elif point != zero and on_point not in at_points:
-            at_points[on_point] = Algebraic(point)
         previous = point
     note_interval(None)
     return at_points | inside

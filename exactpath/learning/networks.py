@@ -53,12 +53,8 @@ def imitation(network: Network, ratio: int) -> tuple[Instance, Fraction]:
 
 
 def realise(
-    networks: Sequence[Network], ratios: Sequence[int], penalties: Sequence[Fraction] | None = None
+    networks: Sequence[Network], ratio: int, penalties: Sequence[Fraction] | None = None
 ) -> Shattering:
-    """Return the exact check of the first ratio whose instances are shattered, or of the last."""
-    for ratio in ratios:
-        instances, thresholds = zip(*(imitation(n, ratio) for n in networks), strict=True)
-        result = check_shattering(instances, thresholds, penalties=penalties)
-        if result.shattered:
-            break
-    return result
+    """Return the exact check of the networks' imitations."""
+    instances, thresholds = zip(*(imitation(n, ratio) for n in networks), strict=True)
+    return check_shattering(instances, thresholds, penalties=penalties)

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import product
 from typing import Any, TypeAlias
 
-from exactpath.arithmetic.algebraic import Algebraic
 from exactpath.arithmetic.rationals import to_fmpq
 from exactpath.arithmetic.reading import non_negative, shown
 from exactpath.data.arrays import ArrayLike, Vector, as_list, as_vector
@@ -33,18 +32,11 @@ Above: TypeAlias = tuple[int, ...]
 
 @dataclass(frozen=True, repr=False)
 class Witness(Displayed):
-    """Penalties at which exactly the instances marked 1 in ``above`` reach their thresholds.
-
-    ``lambda1`` is a Fraction, unless only irrational penalties give the pattern.
-    """
+    """Penalties at which exactly the instances marked 1 in ``above`` reach their thresholds."""
 
     above: Above
-    lambda1: Fraction | Algebraic
+    lambda1: Fraction
     lambda2: Fraction
-
-    def _summary(self) -> dict[str, object]:
-        lambda1 = self.lambda1 if isinstance(self.lambda1, Fraction) else str(self.lambda1)
-        return {"above": self.above, "lambda1": lambda1, "lambda2": self.lambda2}
 
 
 @dataclass(frozen=True, repr=False)
@@ -148,7 +140,8 @@ def check_shattering(
     else:
         columns = [_above_at(instance, level, options, points) for instance, level in pairs()]
         found = zip(zip(*columns, strict=True), points, strict=True)
-        witnesses = [Witness(above, *point) for above, point in dict(list(found)[::-1]).items()]
+        first = dict(reversed(list(found)))
+        witnesses = [Witness(above, *point) for above, point in first.items()]
     witnesses.sort(key=lambda witness: witness.above)
     return Shattering(given, levels, tuple(witnesses), points is None and not ridge, options)
 

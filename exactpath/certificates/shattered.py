@@ -1,0 +1,24 @@
+"""The certificate of a shattering that `check_shattering` or the search confirmed."""
+
+from collections.abc import Iterator
+
+from exactpath.certificates.fields import Record
+from exactpath.certificates.shattering import ShatteringRecords
+from exactpath.errors import InputError
+from exactpath.learning.search import Search
+from exactpath.learning.shattered import Shattering
+from exactpath.notation.numbers import counted
+
+
+def records(result: Shattering | Search) -> Iterator[Record]:
+    """Yield the header, and a line for each pattern."""
+    found = result.best if isinstance(result, Search) else result
+    if not found.shattered:
+        missed = counted(found.n_missed, "pattern")
+        raise InputError(f"only a shattering has a certificate, and this misses {missed}")
+    if not all(witness.lambda1 for witness in found.witnesses):
+        raise InputError("a certificate needs lambda1 > 0; leave out the penalties where it is 0")
+    writer = ShatteringRecords(found.instances, found.thresholds, found._options)
+    yield writer.header
+    for witness in found.witnesses:
+        yield writer.solved(witness.above, witness.lambda1, witness.lambda2)

@@ -1,0 +1,100 @@
+"""A seeded search for shattered LASSO instances: floats propose, exact arithmetic confirms."""
+
+from collections.abc import Generator
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import cast
+
+from exactpath.arithmetic.reading import whole_number
+from exactpath.errors import InputError
+from exactpath.learning.annealing import Floats, Run, anneal
+from exactpath.learning.growth import pdim_upper
+from exactpath.learning.networks import Network, realise
+from exactpath.learning.shattered import Shattering
+from exactpath.notation.display import Displayed
+from exactpath.notation.numbers import counted
+from exactpath.work import Progress, ordered_map
+
+__all__ = ["Search", "search_shattering"]
+
+MAX_FEATURES = 8
+RESTARTS, STEPS = 8, 10_000
+
+# Decimals of the weights, and the ratio of the features' scales. Short numbers come first.
+_ROUNDINGS = ((2, 10), (3, 10), (3, 100), (4, 100), (5, 1000), (8, 10**5), (14, 10**9))
+
+
+@dataclass(frozen=True, repr=False)
+class Search(Displayed):
+    """The best instances that a search saw in ``restarts`` runs, checked exactly.
+
+    ``found`` proves a lower bound on the pseudo-dimension. A miss proves nothing about it.
+    """
+
+    found: bool
+    n_features: int
+    n_instances: int
+    n_reached: int
+    restarts: int
+    best: Shattering
+
+    _certificate = "shattered"
+
+
+def _rounded(weights: Floats, decimals: int) -> Network:
+    unit, p = 10**decimals, weights.shape[1] - 1
+    rows = [[Fraction(round(w * unit), unit) for w in row] for row in weights.tolist()]
+    return Network([row[: j + 1] for j, row in enumerate(rows[:p])], rows[p:])
+
+
+def _attempt(run: Run) -> Shattering:
+    """Anneal once, and return the exact check of what came out."""
+    seen, networks = anneal(run)
+    promising = seen == 1 << run.n_instances
+    for decimals, ratio in _ROUNDINGS if promising else _ROUNDINGS[-1:]:
+        result = realise([_rounded(network, decimals) for network in networks], ratio)
+        if result.shattered:
+            break
+    return result
+
+
+def search_shattering(
+    n_features: int,
+    n_instances: int,
+    *,
+    seed: int = 0,
+    restarts: int = RESTARTS,
+    steps: int = STEPS,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Search:
+    """Look for ``n_instances`` shattered LASSO instances with ``n_features`` features.
+
+    Each restart anneals for at most ``steps`` steps. The answer is the first restart that
+    succeeds, or else the first that reached most patterns, whatever the executor.
+
+    >>> search_shattering(3, 6).best
+    Shattering(shattered=True, n_instances=6, n_reached=64, n_missed=0)
+    """
+    p = whole_number(n_features, "n_features", most=MAX_FEATURES)
+    n = whole_number(n_instances, "n_instances")
+    if n > (most := pdim_upper(p)):
+        raise InputError(
+            f"with {counted(p, 'feature')} at most {most} instances can be shattered; ask for fewer"
+        )
+    budget, total = whole_number(steps, "steps"), whole_number(restarts, "restarts")
+    start = whole_number(seed, "seed", least=0)
+    runs = (Run(p, n, budget, start, restart) for restart in range(total))
+    attempts = cast("Generator[Shattering]", ordered_map(_attempt, runs, executor))
+    with closing(attempts):  # cancels the restarts that are no longer needed
+        for done, result in enumerate(attempts, 1):
+            if done == 1:
+                best = result
+            best = min(best, result, key=lambda attempt: attempt.n_missed)
+            if progress:
+                progress(done, total)
+            if best.shattered:
+                break
+    return Search(bool(best.shattered), p, n, len(best.witnesses), done, best)
