@@ -58,7 +58,7 @@ def _ends(values: tuple[Fraction, ...] | None, flag: str) -> tuple[Fraction, Fra
 
 
 @click.command("bounds")
-@click.argument("features", metavar="[P]...", type=int, nargs=-1)
+@click.argument("counts", metavar="[P]...", type=int, nargs=-1)
 @click.option("--eps", type=NUMBER, help="Say how many instances give this excess loss.")
 @click.option("--delta", type=NUMBER, help="The chance of failure.  [default: 0.05]")
 @click.option("--loss-bound", type=NUMBER, metavar="H", help="A bound on the validation loss.")
@@ -81,7 +81,7 @@ def _ends(values: tuple[Fraction, ...] | None, flag: str) -> tuple[Fraction, Fra
 @instance_options
 def command(
     *,
-    features: tuple[int, ...],
+    counts: tuple[int, ...],
     source: str | None,
     load: Callable[[str], Loaded],
     certificate: str | None,
@@ -102,16 +102,16 @@ def command(
     """
     question, show = _Question(**flags), Numbers(exact)
     if source is not None:
-        if features or certificate is not None:
+        if counts or certificate is not None:
             raise InputError("--instances takes neither P nor --certificate")
         _guarantee(load(source), question, show, as_json)
     else:
         _refuse_table_flags()
-        if certificate is not None and len(features) != 1:
+        if certificate is not None and len(counts) != 1:
             raise InputError("--certificate needs exactly one P")
-        rows = [_row(p, question) for p in features or DEFAULT_FEATURES]
+        rows = [_row(p, question) for p in counts or DEFAULT_FEATURES]
         if certificate is not None:
-            write_certificate(bounds.shattered_set(features[0]), certificate)
+            write_certificate(bounds.shattered_set(counts[0]), certificate)
         if as_json:
             print_json({"bounds": rows})
         else:
@@ -123,7 +123,7 @@ def command(
 
 def _refuse_table_flags() -> None:
     context = click.get_current_context()
-    own = {*_Question._fields, "features", "certificate", "exact", "as_json"}
+    own = {*_Question._fields, "counts", "certificate", "exact", "as_json"}
     for flag in context.command.params:
         given = context.get_parameter_source(flag.name or "") is ParameterSource.COMMANDLINE
         if given and flag.name not in own:
