@@ -12,7 +12,6 @@ from sklearn.linear_model import ElasticNetCV, LassoCV
 
 import exactpath as ep
 from benchmarks.measure import Row, duration, ratio_row, seconds
-from exactpath.data.folds import k_folds
 
 RATIOS = [0.1, 0.5, 0.7, 0.9, 0.95, 0.99, 1]
 
@@ -44,7 +43,7 @@ def _diabetes() -> Iterator[Row]:
     X, y = np.array(table.X, float), np.array(table.y, float)
 
     def ours(**ranges: object) -> None:
-        folds = k_folds(table.X, table.y)
+        folds = ep.k_folds(table.X, table.y)
         if not ep.tune(folds, intercept=True, convention="mean", **ranges).decided:
             raise RuntimeError("the search did not finish")
 

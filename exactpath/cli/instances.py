@@ -60,7 +60,7 @@ def _natural(name: str) -> list[tuple[int, str]]:
     return [(len(part) * (i % 2), part) for i, part in enumerate(parts)]
 
 
-def _pairs(folder: Path) -> dict[str, list[Path]]:
+def table_pairs(folder: Path) -> dict[str, list[Path]]:
     """Return the training and validation file of each instance, by the rest of their names."""
     found: dict[str, dict[bool, Path]] = {}
     for file in _files(folder):
@@ -86,7 +86,7 @@ def _pairs(folder: Path) -> dict[str, list[Path]]:
 
 def _from_folder(source: str, read: Reader) -> tuple[dict[str, Instance], str]:
     instances = {}
-    for name, files in _pairs(Path(source)).items():
+    for name, files in table_pairs(Path(source)).items():
         training, validation = (read(str(file)) for file in files)
         instances[name or source] = instance_of(
             training.data, match_features(training, validation).data

@@ -8,6 +8,9 @@ import exactpath as ep
 # Without a bound that follows the valley, bisection never ends on this instance.
 VALLEY = ep.Instance([[-1, 2, 0, -1]], [-1], [[-1, 2, 1, 1], [-2, -1, -2, 2]], [-2, 2])
 
+# The coefficients are (1, 2, 3) less lambda1 while positive, so the one prediction zigzags.
+ZIGZAG = [[1, 0, 0], [0, 1, 0], [0, 0, 1]], [1, 2, 3]
+
 MODELS = [
     {},
     {"intercept": True},

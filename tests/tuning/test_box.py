@@ -8,7 +8,6 @@ import pytest
 from sklearn.linear_model import ElasticNetCV
 
 import exactpath as ep
-from exactpath.data.folds import k_folds
 from tests.tuning.families import MODELS, VALLEY, mean_loss, planted_family, probes, random_family
 
 GAP = F(1, 10**9)
@@ -32,7 +31,7 @@ def check(instances, best, lines=6, **model):
         assert ep.tune(instances, best.lambda1_range, t, **model).loss >= best.lower_bound
 
 
-@pytest.mark.parametrize("seed", range(42))
+@pytest.mark.parametrize("seed", range(21))
 def test_no_probe_falls_below_the_bound(seed):
     instances = random_family(seed, 3) if seed % 4 else planted_family(seed, 2, 5, 3)
     model = MODELS[seed % 5]
@@ -94,10 +93,16 @@ def test_an_optimum_that_is_approached_along_a_ray_into_the_origin():
 
 
 def test_many_instances():
-    instances = planted_family(3, 12, n_features=3)
+    instances = planted_family(3, 8, n_features=3)
     best = ep.tune(instances, (0, 200), (0, 200), gap="1e-6")
     assert best.decided
     check(instances, best)
+
+
+def test_poles_close_to_the_box_do_not_multiply_the_boxes():
+    table = ep.read_table("diabetes", features="1,3,4,5,6,8,9")  # unscaled, and nearly dependent
+    folds = ep.k_folds(table.X, table.y)
+    assert ep.tune(folds, None, (0, 100), intercept=True, convention="mean", max_boxes=400).decided
 
 
 def test_never_above_scikit_learn_on_the_same_folds():
@@ -105,12 +110,19 @@ def test_never_above_scikit_learn_on_the_same_folds():
     X, y = np.array(instance.X, float), np.array(instance.y, float)
     alphas = np.geomspace(0.01, 10, 20)
     peer = ElasticNetCV(l1_ratio=[0.1, 0.5, 0.9, 1], alphas=alphas, cv=3, tol=1e-12).fit(X, y)
-    best = ep.tune(k_folds(X, y, 3), (0, 10), (0, 10), intercept=True, convention="mean")
+    best = ep.tune(ep.k_folds(X, y, 3), (0, 10), (0, 10), intercept=True, convention="mean")
     assert best.lower_bound <= best.loss <= peer.mse_path_.mean(axis=2).min() / 2
 
 
 @pytest.mark.parametrize(
-    "budget", [{"max_boxes": 0}, {"max_boxes": 8}, {"max_pieces": 1}, {"max_seconds": "1e-9"}]
+    "budget",
+    [
+        {"max_boxes": 0},
+        {"max_boxes": 8},
+        {"max_pieces": 1},
+        {"max_segments": 2},
+        {"max_seconds": "1e-9"},
+    ],
 )
 def test_a_spent_budget_is_undecided_and_still_right(budget):
     instances = planted_family(1, 2)

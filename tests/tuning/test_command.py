@@ -5,7 +5,6 @@ from fractions import Fraction as F
 import pytest
 
 import exactpath as ep
-from exactpath.data.folds import k_folds, leave_one_out
 from tests.support import run, run_json
 from tests.tuning.families import planted_family, write_folder, write_table
 
@@ -48,11 +47,11 @@ def test_subfolders_and_reordered_columns(tmp_path):
 def test_folds_and_kernels(table):
     X, y = INSTANCES[1].X, INSTANCES[1].y
     kernel = ep.kernels.polynomial(2)
-    lifted = [ep.kernels.instance(f.X, f.y, f.X_val, f.y_val, kernel) for f in k_folds(X, y)]
+    lifted = [ep.kernels.instance(f.X, f.y, f.X_val, f.y_val, kernel) for f in ep.k_folds(X, y)]
     for flags, instances in [
-        ([], k_folds(X, y)),
-        (["--folds", 3, "--shuffle", 7], k_folds(X, y, 3, seed=7)),
-        (["--leave-one-out"], leave_one_out(X, y)),
+        ([], ep.k_folds(X, y)),
+        (["--folds", 3, "--shuffle", 7], ep.k_folds(X, y, 3, seed=7)),
+        (["--leave-one-out"], ep.leave_one_out(X, y)),
         (["--kernel", "polynomial"], lifted),
     ]:
         found = run_json("tune", table, "--intercept", *flags)
@@ -75,6 +74,23 @@ def test_a_box_says_when_it_is_on_the_edge_or_undecided(folder):
     assert run_json("tune", folder, *flags, status=4)["status"] == "undecided"
 
 
+def test_the_guarantee_for_the_instances_given(tmp_path):
+    instances = [ep.Instance([[1]], [1], [[1]], [i % 2]) for i in range(50)]
+    command = "tune", write_folder(tmp_path, instances), "--lambda1", "1/4,1"
+    found = run_json(*command, "--convention", "paper", "--delta", "1/10")["guarantee"]
+    promise = ep.bounds.guarantee(instances, ("1/4", 1), delta="1/10")
+    assert (F(found["loss_bound"]), F(found["excess_loss"])) == (2, promise.excess_loss)
+    assert "with probability 0.95, the expected" in run(*command, "--convention", "paper").stdout
+    assert run_json(*command)["guarantee"] is None
+
+
+def test_no_guarantee_is_made_up(folder, table):
+    flags = "--convention", "paper", "--lambda1", "1,2"
+    assert "guarantee nothing more" in run("tune", folder, *flags).stdout
+    assert "Theorem" not in run("tune", table, *flags).stdout
+    assert "folds of one table" in run("tune", table, *flags, "--delta", "0.1", status=2).stderr
+
+
 def test_ties_are_listed(tmp_path):
     write_folder(tmp_path, [ep.Instance([[1, 0], [0, 1]], [1, 2], [[2, -1]], [0])])
     text = run("tune", tmp_path).stdout
@@ -89,6 +105,7 @@ def test_ties_are_listed(tmp_path):
         (["--lambda2", "1,2", "--certificate", "unwritten.jsonl"], "one value of --lambda2"),
         (["--folds", 3], "only one table can be split"),
         (["--folds", 3, "--leave-one-out"], "neither --folds nor --shuffle"),
+        (["--delta", "0.1"], "needs --convention paper; and --lambda1 or --lambda2 to start above"),
         (["--weights", "1,1"], "instances[1]"),
     ],
 )

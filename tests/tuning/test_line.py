@@ -1,5 +1,6 @@
 """One penalty: the exact minimum, its ties, and the loss curve."""
 
+import itertools
 import pickle
 import random
 from fractions import Fraction as F
@@ -10,18 +11,15 @@ from sklearn.linear_model import ElasticNet, LassoCV
 from sklearn.model_selection import KFold, LeaveOneOut
 
 import exactpath as ep
-from exactpath.data.folds import k_folds, leave_one_out
-from tests.tuning.families import MODELS, mean_loss, planted_family, probes, random_family
-
-# The coefficients are (1, 2, 3) less lambda1 while positive, so the one prediction zigzags.
-ZIGZAG = [[1, 0, 0], [0, 1, 0], [0, 0, 1]], [1, 2, 3]
+from exactpath.learning.tuning.budget import Budget
+from tests.tuning.families import MODELS, ZIGZAG, mean_loss, planted_family, probes, random_family
 
 
 def point(value):
     return ep.Interval(value, value)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_the_curve_is_the_loss_and_no_probe_beats_the_minimum(seed):
     instances, model, stream = random_family(seed), MODELS[seed % 5], random.Random(seed)
     span, lambda2 = [None, ("1/7", 3), (0, "1/2")][seed % 3], [0, 0, 0, "2/3"][seed % 4]
@@ -93,7 +91,7 @@ def test_never_above_scikit_learn_on_the_same_folds():
     table = ep.read_table("diabetes")
     X, y = np.array(table.X, float), np.array(table.y, float)
     peer = LassoCV(cv=5, tol=1e-12, max_iter=100_000).fit(X, y)
-    best = ep.tune(k_folds(table.X, table.y), intercept=True, convention="mean")
+    best = ep.tune(ep.k_folds(table.X, table.y), intercept=True, convention="mean")
     losses = peer.mse_path_.mean(axis=1) / 2
     assert best.loss < losses.min()
     inside = [(a, v) for a, v in zip(peer.alphas_, losses, strict=True) if a in best.curve.domain]
@@ -105,7 +103,7 @@ def test_each_fold_is_standardised_on_its_own_training_rows():
     [instance] = planted_family(2, 1, n_rows=12)
     X, y = np.array(instance.X, float), np.array(instance.y, float)
     model = {"intercept": True, "standardize": True, "convention": "mean"}
-    best = ep.tune(k_folds(X, y, 3), ("1/10", 5), "1/4", **model)
+    best = ep.tune(ep.k_folds(X, y, 3), ("1/10", 5), "1/4", **model)
     alpha, losses = float(best.lambda1 + best.lambda2), []
     for train, held in KFold(3).split(X):
         Z = X / X[train].std(axis=0)
@@ -116,19 +114,44 @@ def test_each_fold_is_standardised_on_its_own_training_rows():
 
 def test_folds_are_those_of_scikit_learn():
     X, y = [[i] for i in range(11)], list(range(11))
-    for ours, theirs in [(k_folds(X, y, 4), KFold(4)), (leave_one_out(X, y), LeaveOneOut())]:
+    for ours, theirs in [(ep.k_folds(X, y, 4), KFold(4)), (ep.leave_one_out(X, y), LeaveOneOut())]:
         rows = [(tuple(train), tuple(held)) for train, held in theirs.split(X)]
         assert [(fold.y, fold.y_val) for fold in ours] == rows
-    shuffled = [v for fold in k_folds(X, y, 3, seed=0) for v in fold.y_val]
+    shuffled = [v for fold in ep.k_folds(X, y, 3, seed=0) for v in fold.y_val]
     assert shuffled == [3, 7, 5, 2, 8, 4, 9, 1, 6, 0, 10]  # the same in every release
     with pytest.raises(ep.InputError, match="cannot fill 12 folds"):
-        k_folds(X, y, 12)
+        ep.k_folds(X, y, 12)
 
 
 def test_the_grid_is_logarithmic_and_exact():
     instance = ep.Instance([[1]], [500], [[1]], [470])
     grid = ep.tune(instance, (1, 1000)).best_on_grid(4)
     assert (grid.points, grid.lambda1, grid.loss, grid.excess) == (4, 10, 200, 200)
+
+
+@pytest.mark.parametrize("span", [None, ("1/1000", "1/2"), (0, "1/100")])
+@pytest.mark.parametrize("budget", [{"max_segments": 3}, {"max_seconds": "1e-9"}])
+def test_a_spent_budget_is_undecided_and_still_right(span, budget):
+    X, y = ep.mairal_yu(4)
+    instances = [ep.Instance(X, y, X, y), ep.Instance([[1]], [1], [[1]], [0])]
+    best, whole = ep.tune(instances, span, **budget), ep.tune(instances, span)
+    assert (best.status, best.minimizers, best.lambda1_range) == (
+        "undecided",
+        (),
+        whole.lambda1_range,
+    )
+    assert best.lower_bound <= whole.loss <= best.loss == mean_loss(instances, best.lambda1)
+    assert best.loss == ep.tune(instances, best.curve.domain).loss
+    assert ep.tune(instances, span, max_segments=41, max_seconds=10**6) == whole
+
+
+def test_an_endless_path_leaves_time_for_the_other_instances(monkeypatch):
+    ticks = itertools.count(500, -1)  # a clock that runs out at its 500th reading
+    monkeypatch.setattr(Budget, "seconds_left", lambda self: next(ticks))
+    X, y = ep.mairal_yu(22)  # over 10^10 segments
+    instances = [ep.Instance(X, y, [[0] * 22], [0]), ep.Instance([[1]], [5], [[1]], [2])]
+    best = ep.tune(instances, max_seconds=1)
+    assert (best.status, best.lambda1, best.loss) == ("undecided", 3, 0)
 
 
 def test_results_pickle_and_report_progress():

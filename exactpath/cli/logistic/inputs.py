@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from exactpath.cli.instances import DEFAULT_FOLDS, _pairs
+from exactpath.cli.instances import DEFAULT_FOLDS, table_pairs
 from exactpath.cli.logistic.labels import Labels, find_labels
 from exactpath.cli.options import NUMBER, NUMBERS, Callback
 from exactpath.cli.output import notice
@@ -120,7 +120,7 @@ class Source:
         if source and os.path.isdir(source):
             if splits or leave_one_out:
                 raise InputError(f"{source} is a folder, and only one table can be split in folds")
-            pairs = _pairs(Path(source)).values()
+            pairs = table_pairs(Path(source)).values()
             data, labels = self._signed([t for p in pairs for t in self._matched(*map(str, p))])
             found = list(map(instance_of, data[::2], data[1::2]))
             return found, labels, f"{counted(len(found), 'instance')} in {source}"

@@ -15,7 +15,7 @@ from exactpath.learning.losses import Quadratic
 from exactpath.learning.tuning.atlas import Formula, Patch
 from exactpath.learning.tuning.family import Range
 from exactpath.learning.tuning.minimum import screen
-from exactpath.learning.tuning.taylor import Parabola, models
+from exactpath.learning.tuning.taylor import Parabola, models, span_model
 from exactpath.learning.tuning.window import NOTHING, Cell, Edge, bound_parts, clipped, may_meet
 
 MOST_HALVINGS = 6
@@ -63,6 +63,7 @@ class _Strip:
     def __init__(self, task: Task) -> None:
         self._task, self._boxes = task, 0
         self._middle = to_fmpq((task.lambda2[0] + task.lambda2[1]) / 2)
+        self._line = span_model(*task.lambda2)
         self._at_middle = cache(lambda formula: formula.at(self._middle))
         self._loss, self._edge = cache(self._loss_model), cache(self._edge_model)
         self._cells = [
@@ -71,11 +72,11 @@ class _Strip:
         ]
 
     def _loss_model(self, loss: Formula) -> Parabola:
-        found = models(loss.tops, loss.bottom, *self._task.lambda2)
+        found = models(loss.tops, loss.bottom, self._line)
         return NOTHING if found is None else Parabola(*found)
 
     def _edge_model(self, curve: Formula | None) -> Edge | None:
-        found = curve and models(curve.tops, curve.bottom, *self._task.lambda2)
+        found = curve and models(curve.tops, curve.bottom, self._line)
         return Edge.of(found[0]) if found else None
 
     def outcome(self) -> Outcome:

@@ -47,11 +47,13 @@ def _quotient_size(top: Any, bottom: Any) -> arb | None:
     return max((c / w).abs_upper() for c, w in zip(_bernstein(top, length), weights, strict=True))
 
 
-def models(
-    tops: tuple[fmpz_poly, ...], bottom: fmpz_poly, low: Fraction, high: Fraction
-) -> list[Any] | None:
-    """Return a model of each ``top / bottom`` on ``[low, high]``; None if a pole may be there."""
-    line = arb_poly([to_ball((low + high) / 2), to_ball((high - low) / 2)])
+def span_model(low: Fraction, high: Fraction) -> Any:
+    """Return the model of lambda2 itself on ``[low, high]``."""
+    return arb_poly([to_ball((low + high) / 2), to_ball((high - low) / 2)])
+
+
+def models(tops: tuple[fmpz_poly, ...], bottom: fmpz_poly, line: Any) -> list[Any] | None:
+    """Return a model of each ``top / bottom`` along a `span_model`; None if a pole may be there."""
     divisor = arb_poly(bottom)(line)
     if divisor[0].contains(0):
         return None
