@@ -141,9 +141,10 @@ def _as_kernel(kernel: KernelLike) -> KernelLike:
             f"kernel is {shown(kernel)}; give kernels.linear(), kernels.polynomial(degree), "
             "kernels.rbf(gamma, digits=...) or a function of two rows"
         )
-    for maker in (linear, polynomial, rbf):
+    makers: dict[str, object] = {"linear": linear, "polynomial": polynomial, "rbf": rbf}
+    for name, maker in makers.items():
         if kernel is maker:
-            raise InputError(f"kernels.{maker.__name__} makes a kernel; call it first")
+            raise InputError(f"kernels.{name} makes a kernel; call it first")
     return kernel
 
 

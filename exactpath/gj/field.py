@@ -11,7 +11,7 @@ from exactpath.gj.expression import Expression, Terms, predicate_of
 
 MAX_DEGREE = 1_000
 MAX_VALUE_BITS = 2**26
-MAX_TOTAL_BITS = 2**31
+MAX_TOTAL_BITS = 2**30
 MAX_TERM_PAIRS = 10**8
 _TERM_BITS = 1_500  # what Python spends on a term beside its coefficient and exponents
 
@@ -65,6 +65,8 @@ class Field:
             return times(a.top, b.top), times(a.bottom, b.bottom)
         if operator == "/":
             return times(a.top, b.bottom), times(a.bottom, b.top)
+        if a.bottom == b.bottom:
+            return a.top + b.top if operator == "+" else a.top - b.top, a.bottom
         common = a.bottom.gcd(b.bottom)
         up_a, up_b = b.bottom / common, a.bottom / common
         left, right = times(a.top, up_a), times(b.top, up_b)
@@ -91,11 +93,11 @@ class Field:
         terms = (*expression.numerator, *expression.denominator)
         height = max(c.bit_length() for _, c in terms)
         self._bits += len(terms) * (2 * height + 64 * len(self._names) + _TERM_BITS)
-        if expression.degree > MAX_DEGREE:
+        if (degree := expression.degree) > MAX_DEGREE:
             raise LimitError(f"a value passed the limit of degree {MAX_DEGREE:,}")
         if self._bits > MAX_TOTAL_BITS:
             raise LimitError(f"the values passed the limit of {MAX_TOTAL_BITS // 2**23} MB in all")
-        element = Element(top, bottom, expression, expression.degree, height)
+        element = Element(top, bottom, expression, degree, height)
         return self._elements.setdefault(expression, element)
 
 

@@ -40,6 +40,9 @@ class Case(Displayed):
     conditions: tuple[tuple[int, int], ...]
     loss: RationalFunction
 
+    def _summary(self) -> dict[str, object]:
+        return {"pattern": self.pattern, "conditions": self.conditions, "loss": str(self.loss)}
+
 
 @dataclass(frozen=True, repr=False)
 class Program(Displayed):

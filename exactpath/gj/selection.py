@@ -123,7 +123,7 @@ class _Box:
         cuts = self._cuts(sides, positive)
         settled: set[Root | None] = {None} if self._has_start else {None, self._start}
         for start, end in pairwise(cuts):
-            t = rational_between(start, end)
+            t = rational_between(cast(Root, start), end)
             if (ends := _ends(sides, Root.of(t))) is None:
                 continue
             # Between two cuts, the set where the chosen conditions are positive is connected

@@ -23,6 +23,7 @@ MAX_BRANCHES = 10_000
 MAX_STEPS = 2_000_000
 
 _CHANGED = "it acted differently on a second run; keep no state between calls, and seed inside it"
+_RAISE = "raise that budget"
 _TESTS_SHOWN = 4
 
 
@@ -168,7 +169,7 @@ class _Tracer:
         if self._failure is not None or not self._running:
             self.refuse("it uses a value from a trace that has ended")
         if self._steps > self._max_steps:
-            self._stop(self._spent(f"the runs passed max_steps = {self._max_steps:,}"))
+            self._stop(self._spent(f"the runs passed max_steps = {self._max_steps:,}", _RAISE))
         if operator == "/" and b.top.is_zero():
             self.refuse("it divides by a value that is always zero")
         try:
@@ -197,7 +198,8 @@ class _Tracer:
 
     def _branch(self, value: Element) -> _Turn:
         if self._size // 2 == self._max_branches:
-            self._stop(self._spent(f"the tree passed max_branches = {self._max_branches:,}"))
+            reason = f"the tree passed max_branches = {self._max_branches:,}"
+            self._stop(self._spent(reason, _RAISE))
         places = {True: self._size, False: self._size + 1}
         self._size += 2
         self._nodes[self._place] = Branch(value.expression, places[True], places[False])
@@ -238,11 +240,11 @@ class _Tracer:
         where = f", on the path {listed}" if tests and self._running else ""
         return InputError(f"cannot trace the function{_line(stack)}{where}: {reason}")
 
-    def _spent(self, reason: str) -> LimitError:
+    def _spent(self, reason: str, remedy: str = "trace a smaller case") -> LimitError:
         return LimitError(
             f"{reason}, after {counted(self._size // 2, 'branch', 'branches')} with "
             f"{counted(len(self._predicates), 'predicate')} and degree {self._degree}; "
-            "give each loop a fixed number of turns, or else raise max_branches and max_steps"
+            f"give each loop a fixed number of turns, or else {remedy}"
         )
 
 

@@ -69,7 +69,7 @@ def test_points_on_boundaries():
     text = words("-", "--locate", "1/2,1", "--formulas", stdin="2,1,0\n1,1,-3\n")
     assert "the pattern is 0-: b[x2] = -5/6 Its formulas: b[x2] = (lambda1 - 3)/(" in text
     text = words("-", "--locate", "1/2,2", stdin="1,1,1,1\n2,0,3,0\n3,-1,6,0\n")
-    assert "the pattern is 0++, which has no interior" in text
+    assert "the pattern is ++0, which has no interior" in text
 
 
 def test_irrational_ends_of_arcs():
