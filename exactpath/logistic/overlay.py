@@ -136,4 +136,9 @@ def lowest(
         goal = best[1].upper - tolerance
         if piece.bound < goal and (found := search(piece, goal))[1].upper < best[1].upper:
             best = found
+    most = min(piece.bound for piece in pieces) + tolerance
+    for piece in reversed(pieces):  # in a tie, as where all coefficients are 0, take the strongest
+        may_tie = piece.lower >= best[0] and piece.bound <= best[1].upper
+        if may_tie and (found := search(piece, None))[1].upper <= most:
+            return found
     return best

@@ -42,6 +42,12 @@ class ApproximatePath(Displayed):
         """The strengths at which the support changes, rising."""
         return tuple(a.upper for a, b in pairwise(self.cells) if a.support != b.support)
 
+    @property
+    def diverged(self) -> bool:
+        """Whether the penalty exceeds 1 at some cell's top; a minimiser's is under 0.28."""
+        power = 1 if self.penalty == "l1" else 2
+        return any(c.upper * sum(abs(b) ** power for b in c.at(c.upper)) > 1 for c in self.cells)
+
     def cell_at(self, strength: object) -> Cell:
         """Return the cell that holds a strength; where two meet, the lower one."""
         value = to_fraction(strength, "strength")

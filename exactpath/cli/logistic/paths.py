@@ -7,7 +7,14 @@ import click
 
 from exactpath.arithmetic.decimal_text import decimal_text
 from exactpath.cli.logistic.inputs import Source, path_options, source_options, validation_option
-from exactpath.cli.logistic.printing import FORM_NAMES, at_most, described, print_heading, step_text
+from exactpath.cli.logistic.printing import (
+    FORM_NAMES,
+    at_most,
+    described,
+    note_divergence,
+    print_heading,
+    step_text,
+)
 from exactpath.cli.options import NUMBERS, json_option
 from exactpath.cli.output import print_json, progress_bar
 from exactpath.logistic.algorithms import as_form
@@ -54,6 +61,7 @@ def path(
         raise click.BadParameter("every strength must lie within --range", param_hint="--at")
     with progress_bar("cells") as progress:
         found = path_of(Design(train), grid, penalty, form, digits, progress)
+    note_divergence([found])
     points = {strength: found.at(strength) for strength in at or strengths}
     errors = found.error_bounds() if penalty == "l2" else None
     if as_json:

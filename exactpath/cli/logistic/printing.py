@@ -1,5 +1,6 @@
 """What the logistic commands print alike. Bounds are rounded so that they stay true."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 import click
@@ -7,7 +8,9 @@ import click
 from exactpath.arithmetic.decimal_text import decimal_text
 from exactpath.arithmetic.interval import Interval
 from exactpath.cli.logistic.labels import Labels
+from exactpath.cli.output import notice
 from exactpath.data.dataset import Dataset
+from exactpath.logistic.path import ApproximatePath
 from exactpath.notation.numbers import counted, short_text
 from exactpath.notation.terminal import printable
 
@@ -25,6 +28,11 @@ def print_heading(subject: str, labels: Labels, penalty: str, strength: str = "s
     click.echo(printable(str(labels)))
     norm = "|b|_1" if penalty == "l1" else "|b|^2"
     click.echo(f"objective: mean logistic loss + {strength} {norm}")
+
+
+def note_divergence(paths: Iterable[ApproximatePath]) -> None:
+    if any(path.diverged for path in paths):
+        notice("an approximate path diverged; take a shorter --step, or the default --form")
 
 
 def described(source: str, data: Dataset) -> str:

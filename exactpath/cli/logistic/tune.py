@@ -13,6 +13,7 @@ from exactpath.cli.logistic.printing import (
     FORM_NAMES,
     at_most,
     enclosed,
+    note_divergence,
     print_heading,
     print_lines,
     step_text,
@@ -76,6 +77,7 @@ def command(
             executor=executor,
             progress=progress,
         )
+    note_divergence(best.paths)
     if as_json:
         report = jsonable(replace(best, paths=())) | {"labels": labels}
         del report["paths"]
