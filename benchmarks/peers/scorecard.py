@@ -1,6 +1,6 @@
 """Audits every installed peer on each kind of input, and prints Markdown.
 
-Run ``python -m benchmarks.peers.scorecard [CASES]``, with CASES of each kind (default 200).
+Run ``python -m benchmarks.peers.scorecard [CASES]``, with CASES of each kind (default 100).
 """
 
 import importlib
@@ -95,7 +95,7 @@ def cell(outcomes: Sequence[str]) -> str:
     return ", ".join(f"{counts[name]} {name}" for name in names if counts[name]) or "0"
 
 
-def main(count: int = 200) -> None:
+def main(count: int = 100) -> None:
     records = testing.corpus(count * len(testing.KINDS), **SIZES)["cases"]
     cases = [Case(record["X"], record["y"], record["lambda1"]) for record in records]
     columns, versions = {}, {"NumPy": version("numpy")}

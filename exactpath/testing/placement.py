@@ -48,21 +48,19 @@ def _dyadic_between(low: Fraction, high: Fraction) -> Fraction:
 def place_penalty(knots: Sequence[Fraction], place: str, choose: Choose, floats: bool) -> Fraction:
     """Return a positive lambda1; 1 if the path has no knot. The knots descend.
 
-    With ``floats`` it is a double: "at" picks a knot that is one, or else rounds a knot.
+    With ``floats`` it is rounded to a double.
 
     >>> [place_penalty([Fraction(1)], place, min, True) for place in PLACES]
     [Fraction(1, 2), Fraction(1, 1), Fraction(1023, 1024)]
     """
     if not knots:
         return Fraction(1)
+    k = choose(0, len(knots) - 1)  # from the last knot up: most features are active there
     if place == "between":
         ends = [ZERO, *reversed(knots)]
-        k = choose(0, len(knots) - 1)  # the last segment comes first: most features are active
         value = (_dyadic_between if floats else simplest_between)(ends[k], ends[k + 1])
     else:
-        if floats and place == "at":
-            knots = [knot for knot in knots if is_double(knot)] or knots
-        value = knots[choose(0, len(knots) - 1)]
+        value = knots[-1 - k]
         if place == "beside":
             value += (2 * choose(0, 1) - 1) * value / 2 ** _OFFSET_BITS[choose(0, 2)]
     return (nearest_double(value, "lambda1") or Fraction(math.ulp(0))) if floats else value

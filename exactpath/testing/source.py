@@ -15,6 +15,6 @@ def literal(value: Any) -> str:
     """
     if not isinstance(value, (int, Fraction)):
         return f"[{', '.join(map(literal, value))}]"
-    if value.denominator == 1 and abs(value) < 2**63:
+    if value.denominator == 1 and abs(value.numerator) < 2**63:
         return exact_text(value)
     return repr(float(value) if is_double(Fraction(value)) else exact_text(value))

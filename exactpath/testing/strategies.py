@@ -91,7 +91,7 @@ def penalties(
     """Return a strategy for a positive lambda1 "between", "at" or "beside" the knots of a path.
 
     Beside means within a relative 2^-10, 2^-30 or 2^-50. ``model`` holds keywords of `lasso_path`.
-    It shrinks toward the earlier place, and there toward a short number.
+    It shrinks toward the earlier place, and there toward the last knot.
     """
     return _penalties(lasso_path(X, y, lambda2, **model).knots, as_places(places), floats)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from flint import fmpq
 
 from exactpath.arithmetic.interval import Interval
-from exactpath.arithmetic.rationals import from_fmpq, to_fmpq
+from exactpath.arithmetic.rationals import ZERO, from_fmpq, to_fmpq
 from exactpath.arithmetic.reading import non_negative, to_fraction
 from exactpath.data.arrays import ArrayLike, Vector, as_vector
 from exactpath.data.conventions import Options, as_options
@@ -166,7 +166,7 @@ def _wrong_features(
             missed += [j] * judge.reaches(j, near, measures.slack)
     if not exact.unique and (false or missed):
         ranges = exact.coef_ranges()
-        false = [j for j in false if ranges[j] == (0, 0)]
+        false = [j for j in false if ranges[j] == (ZERO, ZERO)]
         missed = [j for j in missed if not _holds_zero(*ranges[j])]
     return tuple(false), tuple(missed)
 

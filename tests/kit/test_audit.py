@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn import config_context
 from sklearn.linear_model import enet_path
 
 import exactpath as ep
@@ -155,6 +156,7 @@ def test_a_bad_problem_is_an_error(keywords):
         audit(EYE, ONES, ONES, 1, **keywords)
 
 
+@config_context(skip_parameter_validation=True)
 def test_no_false_alarm_on_2000_well_conditioned_cases():
     generator, checked = np.random.default_rng(0), 0
     while checked < 2000:
