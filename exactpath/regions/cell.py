@@ -7,7 +7,9 @@ Everything here is in a problem's own penalties ``(u, t)``. With active set E an
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from math import lcm, prod
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpz, fmpz_mat, fmpz_poly
@@ -31,7 +33,9 @@ class Cell:
     """A pattern with ``d(t) = det(H_EE + t diag(rho_E))``, which is positive for t > 0.
 
     ``(offsets[j] + u slopes[j]) / d`` is ``beta_j`` for an active feature, and the correlation
-    ``h_j - H_jE beta_E`` for any other. Nothing is reduced to lowest terms.
+    ``h_j - H_jE beta_E`` for any other. Nothing is reduced to lowest terms, except that
+    d keeps only one factor t: the inverse of a symmetric matrix has simple poles. So degrees
+    exceed the data's rank by at most one, however many features are active.
     """
 
     pattern: Pattern
@@ -64,10 +68,10 @@ def cell_of(problem: Problem, pattern: Sequence[int]) -> Cell:
     others = [j for j, sign in enumerate(pattern) if not sign]
     k, linear, block = len(active), problem.linear, problem.block(active, active)
     ridge = [fmpz(problem.ridge[j]) for j in active]
-    d = _determinant(block, ridge)
+    d = _determinant(problem, active, block)
     right = [linear[j] for j in active] + [-problem.l1[j] * pattern[j] for j in active]
     solved = _adjugate_times(block, ridge, d, fmpz_mat(2, k, right))
-    fitted = (fmpz_mat(2 * k, k, solved) * problem.block(active, others)).entries()
+    fitted = (fmpz_mat(2 * d.degree(), k, solved) * problem.block(active, others)).entries()
     offsets, slopes = [d] * len(pattern), [d] * len(pattern)
     for i, j in enumerate(active):
         offsets[j], slopes[j] = _pair(solved[i::k])
@@ -82,15 +86,23 @@ def _pair(interleaved: list[fmpz]) -> tuple[fmpz_poly, fmpz_poly]:
     return fmpz_poly(interleaved[-2::-2]), fmpz_poly(interleaved[::-2])
 
 
-def _determinant(block: fmpz_mat, ridge: list[fmpz]) -> fmpz_poly:
-    """Return ``det(block + t diag(ridge))`` from a characteristic polynomial in ``common t``."""
-    k = len(ridge)
-    common = fmpz(lcm(*map(int, ridge)))
-    factors = [-(common // rho) for rho in ridge] * k
-    scaled = fmpz_mat(k, k, [a * b for a, b in zip(block.entries(), factors, strict=True)])
-    leading = prod(ridge)
-    coefficients = scaled.charpoly().coeffs()
-    return fmpz_poly([c * leading // common ** (k - i) for i, c in enumerate(coefficients)])
+def _determinant(problem: Problem, active: list[int], block: fmpz_mat) -> fmpz_poly:
+    """Return a cell's d from a characteristic polynomial in ``common t``."""
+    k, m = len(active), problem.dataset.n_rows
+    ridge = [problem.ridge[j] for j in active]
+    common, leading = fmpz(lcm(*ridge)), fmpz(prod(ridge))
+    factors = [-(common // rho) for rho in ridge]
+    if k <= m:
+        scaled = fmpz_mat(k, k, list(map(mul, block.entries(), cycle(factors))))
+    else:  # A B and B A have the same non-zero eigenvalues, and here B A is the smaller
+        entries = [problem._transposed[j, i] for i in range(m) for j in active]
+        weighted = fmpz_mat(m, k, list(map(mul, entries, cycle(factors))))
+        scaled = weighted * fmpz_mat(m, k, entries).transpose()
+        if problem.options.intercept:
+            scaled = scaled * m - fmpz_mat(m, m, [1] * m**2) * scaled
+    size, coefficients = min(k, m), scaled.charpoly().coeffs()
+    found = [c * leading // common ** (size - i) for i, c in enumerate(coefficients) if c]
+    return fmpz_poly(found if len(found) > k else [0, *found])  # only the lowest terms can be 0
 
 
 def _adjugate_times(
@@ -103,7 +115,7 @@ def _adjugate_times(
     k, divisors = len(ridge), ridge * 2
     entries: list[fmpz] = []
     last = fmpz_mat(2, k)
-    for power in range(k, 0, -1):
+    for power in range(d.degree(), 0, -1):
         rest = (right * d[power] - last * block).entries()
         step = [a // b for a, b in zip(rest, divisors, strict=True)]
         entries += step

@@ -47,7 +47,7 @@ class Piece(Displayed):
 
     @cached_property
     def conditions(self) -> tuple[Polynomial, ...]:
-        """Polynomials that are all at least 0 exactly where `coef` is the solution.
+        """Polynomials that are all at least 0 just where `coef` is the solution, if lambda2 > 0.
 
         In the order of the features: an active one keeps its sign, and any other has two, for
         entering with sign 1 and with sign -1. Common factors are not removed.
