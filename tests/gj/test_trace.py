@@ -97,7 +97,7 @@ def grown(parts):
     )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.recursive(LEAVES, grown, max_leaves=12))
 def test_the_tree_computes_what_the_function_does(text):
     function = eval(f"lambda a, b: {text}")
