@@ -12,6 +12,7 @@ from sklearn.model_selection import KFold, LeaveOneOut
 
 import exactpath as ep
 from exactpath.learning.tuning.budget import Budget
+from exactpath.learning.tuning.grid import logarithmic
 from tests.tuning.families import MODELS, ZIGZAG, mean_loss, planted_family, probes, random_family
 
 
@@ -29,6 +30,8 @@ def test_the_curve_is_the_loss_and_no_probe_beats_the_minimum(seed):
         loss = mean_loss(instances, x, lambda2, **model)
         assert best.curve(x) == loss >= best.loss
         assert (loss == best.loss) == any(x in tie for tie in best.minimizers)
+    grid = logarithmic(best.lambda1_range, 9)
+    assert best.best_on_grid(9).lambda1 == min(grid, key=best.curve)
     pieces = best.curve.pieces
     assert [p.lower for p in pieces[1:]] == [p.upper for p in pieces[:-1]]
     for p in pieces:

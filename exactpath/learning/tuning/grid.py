@@ -9,7 +9,7 @@ from exactpath.arithmetic.interval import Interval
 from exactpath.arithmetic.rationals import from_fmpq, round_significant, to_fmpq
 from exactpath.learning.tuning.curve import LossCurve
 from exactpath.learning.tuning.family import Family
-from exactpath.learning.tuning.minimum import total_at
+from exactpath.learning.tuning.minimum import contenders, total_at
 from exactpath.notation.display import Displayed
 
 DEPTH = 1000
@@ -54,10 +54,11 @@ def best_on_grid(
     firsts, seconds = logarithmic(lambda1, count), logarithmic(lambda2, count)
     ends = firsts[0], firsts[-1]
     lines = (family.line(t, *ends) for t in seconds) if lambda2.width else [curve._losses]
+    places = list(map(to_fmpq, firsts))
     total, second, first = min(
-        (total_at(losses, to_fmpq(first)), second, first)
+        (total_at(losses, x), second, from_fmpq(x))
         for second, losses in zip(seconds, lines, strict=True)
-        for first in firsts
+        for x in contenders(losses, places)
     )
     loss = total / len(family.instances)
     excess = from_fmpq(loss - to_fmpq(optimum))

@@ -4,6 +4,7 @@ Exact sums grow with the number of instances. So one sweep in ball arithmetic di
 stretches that cannot hold the minimum, and only the others are summed exactly.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import TypeAlias
@@ -92,6 +93,17 @@ def screen(losses: Sequence[Loss], low: fmpq, high: fmpq) -> tuple[list[Stretch]
         if not below > best:
             kept.append((stretch, below))
     return [stretch for stretch, below in kept if not below > best], best
+
+
+def contenders(losses: Sequence[Loss], points: Sequence[fmpq]) -> list[fmpq]:
+    """Return those of some ascending points at which the sum may be least."""
+    values: list[arb] = []
+    with precision(SCREENING_BITS[0]):
+        for (_, end), a, b, c in ball_sums(losses, points[0], points[-1]):
+            within = points[len(values) : bisect_right(points, end)]
+            values += [(a * x + b) * x + c for x in within]
+        best = min(value.upper() for value in values)
+        return [x for x, value in zip(points, values, strict=True) if not value > best]
 
 
 def _minimisers(total: Quadratic, high: fmpq) -> Stretch:
