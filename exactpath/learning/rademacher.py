@@ -15,13 +15,14 @@ from exactpath.arithmetic.reading import non_negative, penalty_range
 from exactpath.data.arrays import ArrayLike
 from exactpath.data.conventions import as_options
 from exactpath.data.instance import Instance, as_instances
-from exactpath.errors import InputError
+from exactpath.errors import InputError, LimitError
 from exactpath.learning.losses import Loss, loss_pieces, piece_at
 from exactpath.learning.tuning.minimum import exact_sum
 from exactpath.notation.display import Displayed
 from exactpath.work import Progress
 
 MAX_INSTANCES = 12
+MAX_VALUE_BITS = 4_000_000
 
 _BITS = 128
 
@@ -36,6 +37,10 @@ class Rademacher(Displayed):
     @cached_property
     def value(self) -> Fraction:
         """The exact number, summed on request: its digits can double with each instance."""
+        if sum(maximum.q.bit_length() for maximum in self._maxima) > MAX_VALUE_BITS:
+            raise LimitError(
+                f"the exact value may have over {MAX_VALUE_BITS:,} bits; use enclosure"
+            )
         return from_fmpq(exact_sum(self._maxima) / (self.n_instances << self.n_instances))
 
     @cached_property

@@ -15,7 +15,7 @@ from tests.shattering.losses import above
 from tests.support import read_records
 
 
-@pytest.mark.parametrize(("p", "lower"), [(1, 2), (2, 5), (3, 7), (4, 8), (5, 9), (6, 10)])
+@pytest.mark.parametrize(("p", "lower"), [(1, 2), (2, 5), (3, 7), (4, 8), (5, 9), (6, 11)])
 def test_brackets(p, lower):
     found = bounds.bracket(p)
     assert (found.lower, found.certified) == (lower, True)
