@@ -20,6 +20,8 @@ fit_job <- function(job) {
   )
 }
 
-jobs <- jsonlite::fromJSON(readLines(file("stdin")), simplifyVector = FALSE)
+input <- file("stdin")
+jobs <- jsonlite::fromJSON(readLines(input), simplifyVector = FALSE)
+close(input)
 result <- list(version = as.character(packageVersion("glmnet")), fits = lapply(jobs, fit_job))
 cat(jsonlite::toJSON(result, auto_unbox = TRUE))

@@ -115,8 +115,7 @@ def test_a_remedy_names_a_flag_that_applies_to_the_file(files):
 
 def test_the_format_of_the_coefficients_has_flags_of_its_own(files):
     arguments = *files("3,5\n1,5\n9\n"), "--lambda1", 0.5, "--coef-skip-rows", 3
-    form = "--coef-decimal", "comma", "--coef-delimiter", "semicolon"
-    assert run_json(*arguments, *form)["coef"] == ["7/2", "3/2"]
+    assert run_json(*arguments, "--coef-decimal", "comma")["coef"] == ["7/2", "3/2"]
 
 
 @pytest.mark.parametrize(
