@@ -101,5 +101,6 @@ class FloatModel:
 
 def _doubles(numerators: list[int], denominator: int) -> Floats:
     if denominator.bit_length() < 500:  # with the guard's limit, no numerator overflows
-        return np.divide(np.array(numerators, dtype=float), float(denominator))
+        doubles: Floats = np.array(numerators, dtype=float) / float(denominator)
+        return doubles
     return np.array([value / denominator for value in numerators])

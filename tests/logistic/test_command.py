@@ -17,7 +17,9 @@ def write(tmp_path, monkeypatch):
         rows = [[*map(str, row), str(label)] for row, label in zip(X, labels, strict=True)]
         names = [*"abc"[: len(X[0])], "y"]
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text("".join(",".join(row) + "\n" for row in [names, *rows]))
+        (tmp_path / name).write_text(
+            "".join(",".join(row) + "\n" for row in [names, *rows]), "utf-8"
+        )
         return name
 
     write("t.csv", *sample(0))
@@ -48,8 +50,9 @@ def test_any_two_labels(write, labels, flags, positive):
     assert f"positive (+1): '{positive}'" in run(*arguments).stdout
 
 
-def test_spellings_of_a_number_are_one_label(write):
-    write("mixed.csv", [[1]] * 4, ["1", "+1", "1.0", "0"])
+@pytest.mark.parametrize("labels", [["1", "+1", "1.0", "0"], ["s\xed", "si\u0301", "s\xed", "no"]])
+def test_spellings_of_one_label(write, labels):
+    write("mixed.csv", [[1]] * 4, labels)
     assert run_json("logistic", "mixed.csv", "--strength", 1)["pattern"] == [1]
 
 

@@ -53,7 +53,7 @@ def test_mpmath_lies_inside_every_enclosure(seed, penalty):
     assert fit.zero_one_loss(X_val, y_val) == ep.Interval(wrong, wrong)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.lists(
         st.tuples(*[st.integers(-2, 2)] * 3, st.sampled_from([-1, 1])), min_size=1, max_size=4

@@ -81,7 +81,7 @@ def command(
         "rademacher_bound": bounds.rademacher_bound(instances, cells, loss_bound=height),
     }
     if penalty == "l2":
-        setting = sizes | {"strengths": strengths, "delta": delta}
+        setting: dict[str, Any] = sizes | {"strengths": strengths, "delta": delta}
         report |= {
             "path_error": bounds.path_error(low=low, **sizes),
             "guarantee": bounds.guarantee(instances, **setting),

@@ -14,7 +14,7 @@ from exactpath.cli.instances import DEFAULT_FOLDS, table_pairs
 from exactpath.cli.logistic.labels import Labels, find_labels
 from exactpath.cli.options import NUMBER, NUMBERS, Callback
 from exactpath.cli.output import notice
-from exactpath.cli.tables import Reader, table_options
+from exactpath.cli.tables import Decorator, Reader, table_options
 from exactpath.data.arrays import Column
 from exactpath.data.dataset import Dataset
 from exactpath.data.folds import folds_of
@@ -51,13 +51,13 @@ range_option = click.option(
 )
 
 
-def digits_option(default: int, purpose: str) -> Any:
+def digits_option(default: int, purpose: str) -> Decorator:
     """Return the flag ``--digits``."""
     kind = click.IntRange(1, MAX_DIGITS)
     return click.option("--digits", type=kind, default=default, show_default=True, help=purpose)
 
 
-def path_options(default_step: str, purpose: str = "The width of a cell.") -> Any:
+def path_options(default_step: str, purpose: str = "The width of a cell.") -> Decorator:
     """Add the flags that shape a path; without ``--step`` the step is relative."""
 
     def decorate(callback: Callback) -> Callback:

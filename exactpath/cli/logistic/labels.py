@@ -1,5 +1,6 @@
 """A table's two labels, whatever they are, as -1 and 1."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -20,7 +21,7 @@ def _key(label: str) -> Key:
     try:
         return Fraction(*parse_ratio(label.replace(",", ".").replace("−", "-")))
     except InputError:
-        return label.strip()
+        return unicodedata.normalize("NFC", label.strip())
 
 
 @dataclass(frozen=True)
