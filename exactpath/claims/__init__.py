@@ -1,5 +1,6 @@
-"""The numbered statements of the paper and the poster, each with its checks."""
+"""The numbered statements of the paper and the poster, each with its checks; and your own."""
 
+from exactpath.claims.conjectures import Conjecture, check_conjecture
 from exactpath.claims.findings import (
     Certificate,
     CheckResult,
@@ -8,5 +9,18 @@ from exactpath.claims.findings import (
     Quantity,
     Verification,
 )
+from exactpath.claims.runner import verify
+from exactpath.claims.statements import IDS
 
-__all__ = ["Certificate", "CheckResult", "Counterexample", "Finding", "Quantity", "Verification"]
+__all__ = [
+    "IDS",
+    "Certificate",
+    "CheckResult",
+    "Conjecture",
+    "Counterexample",
+    "Finding",
+    "Quantity",
+    "Verification",
+    "check_conjecture",
+    "verify",
+]

@@ -9,7 +9,7 @@ from exactpath.notation.display import Displayed
 
 Verdict: TypeAlias = Literal["holds", "corrected", "refuted", "imported", "undecided"]
 Evidence: TypeAlias = Literal["certificate", "symbolic", "exhaustive", "sampled", "argument"]
-Outcome: TypeAlias = Literal["passed", "failed", "undecided", "crashed"]
+Outcome: TypeAlias = Literal["passed", "failed", "rejected", "undecided", "crashed"]
 Role: TypeAlias = Literal["printed", "repair", "extra"]
 Status: TypeAlias = Literal["confirmed", "contradicted", "undecided", "crashed"]
 
@@ -60,8 +60,8 @@ class CheckResult(Displayed):
     """One computation, which tested ``statement`` over ``scope`` and nowhere else.
 
     ``role`` says whether the statement is the printed one, its repair, or an extra one of ours.
-    A failed check has a ``counterexample``. ``cases`` counts the inputs. An undecided or crashed
-    check has no ``evidence``, and its ``details`` give the reason.
+    A failed check has a ``counterexample``. ``cases`` counts the inputs. A check whose own proof
+    was rejected, or that is undecided or crashed, has no ``evidence``; ``details`` say why.
     """
 
     name: str

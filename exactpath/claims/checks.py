@@ -1,0 +1,160 @@
+"""What a claim and its checks are made of, and the ways in which a check gathers evidence."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from flint import arb
+from hypothesis.strategies import SearchStrategy
+
+import proofs_check
+from exactpath.arithmetic.interval import Interval
+from exactpath.certificates import certify
+from exactpath.claims.findings import (
+    Certificate,
+    Counterexample,
+    Evidence,
+    Outcome,
+    Quantity,
+    Role,
+    Verdict,
+)
+from exactpath.data.instance import Instance
+from exactpath.errors import LimitError
+from exactpath.testing.shrinking import search_failure
+
+BITS = 128
+
+Input = TypeVar("Input")
+Test: TypeAlias = Callable[[Input], Counterexample | None]
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What a check's function returns; it passed unless there is a counterexample."""
+
+    evidence: Evidence
+    scope: str
+    cases: int
+    counterexample: Counterexample | None = None
+    details: tuple[str, ...] = ()
+
+    def adding(self, *details: str) -> "Observation":
+        """Return a copy with more sentences, if the check passed."""
+        return self if self.counterexample else replace(self, details=(*self.details, *details))
+
+
+@dataclass
+class Run:
+    """One check's seed, and the certificates that the checker has accepted from it."""
+
+    seed: int
+    folder: Path
+    prefix: str
+    certificates: list[Certificate] = field(default_factory=list)
+
+    def certified(self, result: Input, label: str) -> Input:
+        """Return the result once `proofs_check` has accepted its certificate."""
+        path = self.folder / f"{self.prefix}-{label}.jsonl.gz"
+        certify(result, path)
+        try:
+            self.certificates.append(Certificate(path.name, proofs_check.check(path)))
+        except (proofs_check.Rejected, proofs_check.Malformed) as error:
+            raise Unsound(str(error).replace(str(path), path.name)) from None
+        return result
+
+    def sampled(
+        self, strategy: SearchStrategy[Input], test: Test[Input], samples: int, scope: str
+    ) -> Observation:
+        """Test seeded inputs, and shrink one that fails.
+
+        Nothing but their count may reach a report, as Hypothesis's releases draw differently.
+        """
+        search = search_failure(
+            strategy, lambda value: test(value) is None, seed=self.seed, max_examples=samples
+        )
+        found = None if search.value is None else test(search.value)
+        if search.found and found is None:
+            raise Unsound("an input failed once and then passed")
+        return Observation("sampled", scope, search.tried, found)
+
+
+class Unsound(Exception):
+    """A check's own evidence does not stand, which says nothing about the statement."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """A call of ``function(run, **arguments)``; ``deep`` overrides some at the deep level."""
+
+    name: str
+    role: Role
+    statement: str
+    function: Callable[..., Observation]
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    deep: Mapping[str, Any] = field(default_factory=dict)
+    expected: Outcome = "passed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """A numbered statement; the shared fields are described in `Finding`.
+
+    ``imported`` marks a result that is taken on trust, and ``weaker`` a repair that needs another
+    algorithm or gives up part of the statement.
+    """
+
+    id: str
+    title: str
+    recorded: Verdict
+    summary: str
+    printed: str
+    checks: tuple[Check, ...]
+    source: Literal["paper", "poster"] = "paper"
+    repair: str | None = None
+    notes: tuple[str, ...] = ()
+    argument: str | None = None
+    imported: bool = False
+    weaker: bool = False
+
+
+def each(
+    inputs: Iterable[Input], test: Test[Input], scope: str, evidence: Evidence = "exhaustive"
+) -> Observation:
+    """Test inputs in order, smallest first, and stop at one that fails."""
+    count = 0
+    for count, value in enumerate(inputs, 1):
+        if (found := test(value)) is not None:
+            return Observation(evidence, scope, count, found)
+    return Observation(evidence, scope, count)
+
+
+def _exact(value: Any) -> Any:
+    if isinstance(value, (tuple, list)):
+        return tuple(map(_exact, value))
+    return value if isinstance(value, Interval) else Fraction(value)
+
+
+def breach(
+    given: Mapping[str, object], computed: Mapping[str, object], *explanation: str
+) -> Counterexample:
+    """Return the counterexample with these named values."""
+    first, second = (
+        tuple(Quantity(name, _exact(value)) for name, value in values.items())
+        for values in (given, computed)
+    )
+    return Counterexample(first, second, explanation)
+
+
+def data_of(instance: Instance) -> dict[str, object]:
+    """Return an instance's four arrays by name."""
+    return {name: getattr(instance, name) for name in ("X", "y", "X_val", "y_val")}
+
+
+def at_most(left: arb, right: arb) -> bool:
+    """Return whether ``left <= right`` is proved true or proved false."""
+    if left <= right or left > right:
+        return bool(left <= right)
+    raise LimitError("two enclosures overlap, so their order is undecided")

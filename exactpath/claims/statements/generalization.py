@@ -1,0 +1,209 @@
+"""Theorem 4.4: how far a mean logistic validation loss can be from its expectation."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
+
+from flint import arb
+
+from exactpath import logistic
+from exactpath.arithmetic.balls import from_ball, precision, to_ball
+from exactpath.arithmetic.interval import Interval
+from exactpath.claims.checks import BITS, Check, Claim, Observation, Run, Unsound, breach, each
+from exactpath.claims.findings import Counterexample
+from exactpath.claims.statements.boundedness import DIGITS
+from exactpath.claims.statements.inputs import two_sided_tail
+from exactpath.data.arrays import Rows
+from exactpath.notation.numbers import short_text
+
+_LOW, _ENTRY, _DELTA = Fraction(1, 4), 10, Fraction(1, 20)
+
+
+def _mirrored_losses(fit: logistic.Enclosure, entry: int) -> Interval:
+    """Return the difference between the losses on the rows ``(entry, -1)`` and ``(entry, 1)``."""
+    wrong, right = (fit.validation_loss([[entry]], [label]) for label in (-1, 1))
+    return Interval(wrong.lower - right.upper, wrong.upper - right.lower)
+
+
+def missing_height(run: Run, with_height: bool) -> Observation:
+    """An event likelier than delta exceeds the bound by a factor that stays below ``sqrt(T) / 20``.
+
+    The event is that all T instances are the same one of two.
+    """
+    fit = run.certified(logistic.solve([[1]], [1], _LOW, "l2", DIGITS), "solution")
+    roots, ratios = (10, 100, 1000), []
+    for T in (root * root for root in roots):
+        H = logistic.bounds.loss_bound(entry_bound=T, low=_LOW, n_features=1)
+        with precision(BITS):
+            tail = to_ball(H if with_height else 1) * arb(2).log().sqrt()
+            bound = to_ball(H) * ((1 + arb(T).log()) / T).sqrt() + arb(T) ** -2 + tail
+            ratios.append(from_ball(to_ball(_mirrored_losses(fit, T)) / 2 / bound))
+    growing = breach(
+        {"X": [[1]], "y": [1], "strength": _LOW, "T": [root * root for root in roots]},
+        {"deviation / printed expression": ratios},
+        "An instance validates on the row (T) with a label of 1 or -1, equally likely. Take "
+        "eps = 1 / T and delta = 2^-T. With probability 2 delta all T labels agree.",
+        "The mean loss is then off by half the gap between the two losses. That outgrows the "
+        "expression inside the O, so its constant cannot be free of H.",
+    )
+    grows = all(ratio.lower > Fraction(root, 20) for ratio, root in zip(ratios, roots, strict=True))
+    return Observation("certificate", "T = 10^2, 10^4 and 10^6", 3, growing if grows else None)
+
+
+def coin_of_instances(
+    run: Run, penalty: str, sizes: Sequence[int], share: Fraction = Fraction(1)
+) -> Observation:
+    """The exact chance of passing that share of an explicit bound is at most delta.
+
+    The losses of the two instances differ by the entry times the coefficient, which is largest
+    at the lowest strength. So that strength has the largest deviation.
+    """
+    gap = _mirrored_losses(logistic.solve([[1]], [1], _LOW, penalty, DIGITS), _ENTRY)
+    details = []
+
+    def radius(T: int) -> Fraction:
+        if penalty == "l2":
+            return logistic.bounds.guarantee(
+                T, entry_bound=_ENTRY, strengths=(_LOW, 1), n_features=1, delta=_DELTA
+            ).deviation
+        H = logistic.bounds.loss_bound(entry_bound=_ENTRY, low=_LOW, n_features=1, penalty="l1")
+        with precision(BITS):
+            return H * from_ball((to_ball(2 / _DELTA).log() / (2 * T)).sqrt()).upper
+
+    def test(T: int) -> Counterexample | None:
+        bound = share * radius(T)
+        if 2 * bound >= gap.lower:
+            raise Unsound(f"at T = {T} no sample could pass the bound")
+        chance = two_sided_tail(T, bound / gap.upper)
+        details.append(
+            f"At T = {T:,} the bound is {short_text(bound, 3)}, and is passed with probability "
+            f"{short_text(chance, 2)}."
+        )
+        computed = {"bound": bound, "probability": chance}
+        above = breach({"T": T, "delta": _DELTA}, computed, "The probability is above delta.")
+        return above if chance > _DELTA else None
+
+    scope = (
+        f"every sample from two equally likely instances, which train on X = y = (1) and validate "
+        f"on ({_ENTRY}) with either label; strength{'s from' if penalty == 'l2' else ''} {_LOW}"
+        f"{' to 1' * (penalty == 'l2')}, and delta = {_DELTA}"
+    )
+    return each(sizes, test, scope).adding(*details)
+
+
+def relay(p: int) -> tuple[Rows, list[Fraction]]:
+    """Return two rows with the label 1, and strengths at each of which one feature is active."""
+    strengths = [Fraction(p + j, 20 * p) for j in range(p)]
+    d = Fraction(1, 100 * p * p)
+    rows = tuple(1 + 8 * d * x for x in strengths), tuple(-16 * d * x * x for x in strengths)
+    return rows, strengths
+
+
+def fixed_margin(run: Run, sizes: Sequence[int], margin: Fraction) -> Observation:
+    """Fewer than n instances with ``2^n`` features are shattered with this margin, for some n."""
+
+    def least_gap(n: int) -> Fraction:
+        X, strengths = relay(2**n)
+        patterns = list(product((1, -1), repeat=n))
+        low, high = [], []
+        for j, (strength, signs) in enumerate(zip(strengths, patterns, strict=True)):
+            fit = run.certified(logistic.solve(X, [1, 1], strength, "l1", DIGITS), f"p{2**n}-{j}")
+            if fit.support != (j,):
+                return Fraction(0)
+            for sign, row in zip(signs, zip(*patterns, strict=True), strict=True):
+                loss = fit.validation_loss([row], [1])
+                low += [loss.upper] * (sign > 0)
+                high += [loss.lower] * (sign < 0)
+        return Fraction((min(high) - max(low)) * 1000 // 1, 1000)
+
+    gaps = [least_gap(n) for n in sizes]
+    X, strengths = relay(2 ** sizes[0])
+    signs = list(zip(*product((1, -1), repeat=sizes[0]), strict=True))
+    shattered = breach(
+        {"X": X, "y": [1, 1], "strengths": strengths, "X_val": signs, "y_val": [1] * sizes[0]},
+        {"p": [2**n for n in sizes], "instances shattered": sizes, "gap in the loss": gaps},
+        f"The data shown are for p = {2 ** sizes[0]}. In general, let l_j = 1/20 + j / (20 p) for "
+        "j = 0 to p - 1, let d = 1 / (100 p^2), and let column j be (1 + 8 d l_j, -16 d l_j^2). "
+        "At the strength l_j, feature j alone is active.",
+        "Each row of X_val is one instance's validation set, and its columns are all the vectors "
+        "of signs. So the strengths give every pattern of high and low losses, with at least the "
+        "gap shown between high and low.",
+    )
+    scope = f"every l_j for p = {', '.join(str(2**n) for n in sizes)}"
+    found = shattered if min(gaps) >= margin else None
+    return Observation("certificate", scope, sum(2**n for n in sizes), found)
+
+
+_PRINTED = (
+    "With probability 1 - delta, a strength's mean validation loss on T instances is within "
+    "O(H sqrt((m^2 + log(1 / eps)) / T) + eps^2 + sqrt(log(1 / delta) / T)) of its expectation."
+)
+
+CLAIMS = (
+    Claim(
+        id="thm-4.4-l2",
+        title="Theorem 4.4, l2",
+        recorded="corrected",
+        summary="The last term lacks H; the constants depend on p",
+        printed=f"{_PRINTED} (We read the constant as free of H, since the first term shows H. "
+        "Appendix D.2 does say that it omits the range and the bound on the entries.)",
+        repair="Multiply the last term by H. For K cells and Lemma 4.2's constant C, the deviation "
+        "at all strengths is at most 2 H sqrt(ln(K (2T + 1)) / (2T)) + 2 C eps^2 + "
+        "H sqrt(ln(2 / delta) / (2T)).",
+        notes=("H and C both depend on p, which the bound does not show; see Lemma C.2.",),
+        argument="The counterexample's ratio grows as sqrt(T / ln T), so no constant bounds it.",
+        checks=(
+            Check(
+                "last-term",
+                "printed",
+                "A constant that is free of H makes the bound true.",
+                missing_height,
+                {"with_height": False},
+                expected="failed",
+            ),
+            Check(
+                "explicit",
+                "repair",
+                "The explicit bound fails with probability at most delta.",
+                coin_of_instances,
+                {"penalty": "l2", "sizes": (500, 2000)},
+                {"sizes": (500, 2000, 20_000)},
+            ),
+        ),
+    ),
+    Claim(
+        id="thm-4.4-l1",
+        title="Theorem 4.4, l1",
+        recorded="refuted",
+        weaker=True,
+        summary="No bound is uniform in lambda and free of p",
+        printed=f"{_PRINTED} We read it as Theorem 4.5 uses it: at all strengths at once, with "
+        "constants that are free of p. Only that reading is refuted.",
+        repair="At one strength that is fixed in advance, Hoeffding's inequality gives "
+        "H sqrt(ln(2 / delta) / (2T)). That does not cover a strength chosen from the sample.",
+        argument="Suppose that the construction works for every p = 2^n, as it does for those "
+        "computed. Draw T <= n / 2 instances uniformly from its n. Some strength has a low loss on "
+        "those drawn and a high loss on the others, so its mean is off by at least half the gap. "
+        "But m = 2 and H do not depend on p, so the printed bound tends to 0 as T grows.",
+        checks=(
+            Check(
+                "margin",
+                "printed",
+                "With two training rows and bounded entries, the number of instances that are "
+                "shattered with a gap of 1.38 does not grow with p.",
+                fixed_margin,
+                {"sizes": (2, 4, 6), "margin": Fraction(138, 100)},
+                {"sizes": (2, 4, 6, 7)},
+                expected="failed",
+            ),
+            Check(
+                "one-strength",
+                "repair",
+                "At one strength, Hoeffding's bound fails with probability at most delta.",
+                coin_of_instances,
+                {"penalty": "l1", "sizes": (50, 500)},
+                {"sizes": (50, 500, 20_000)},
+            ),
+        ),
+    ),
+)

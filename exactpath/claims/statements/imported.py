@@ -1,0 +1,222 @@
+"""Results that no finite computation settles. Only their arithmetic is checked."""
+
+import math
+from fractions import Fraction
+from itertools import product
+
+from flint import arb
+
+from exactpath import gj, logistic
+from exactpath.arithmetic.balls import from_ball, precision, to_ball
+from exactpath.claims.checks import BITS, Check, Claim, Observation, Run, at_most, breach, each
+from exactpath.claims.findings import Counterexample
+from exactpath.claims.statements.inputs import two_sided_tail
+from exactpath.learning import bounds
+
+
+def gj_constants(run: Run, parameters: int, factor: Fraction = Fraction(2)) -> Observation:
+    """The largest N with ``2^N <= (8 e D L N / n)^n`` is at most ``factor n log2(8 e D L)``."""
+
+    def test(counts: tuple[int, int, int]) -> Counterexample | None:
+        n, degree, predicates = counts
+        N = gj.pdim_bound(n, degree, predicates)
+        with precision(BITS):
+            base = 8 * arb.const_e() * degree * predicates
+            fits = [at_most(arb(2) ** k, (base * k / n) ** n) for k in (N, N + 1)]
+            if fits == [True, False] and at_most(arb(2) ** N, base ** to_ball(factor * n)):
+                return None
+        given = {"n": n, "D": degree, "L": predicates}
+        return breach(given, {"N": N}, "N is not the largest solution, or is above the formula.")
+
+    grid = product(range(1, parameters + 1), (1, 2, 10, 1000), (1, 3, 100, 10**9))
+    scope = f"n = 1 to {parameters}, with four degrees up to 1,000 and four L up to 10^9"
+    return each(grid, test, scope)
+
+
+def sample_sizes(run: Run, features: int, factor: int = 2) -> Observation:
+    """`sample_size` is the least n that brings the explicit bound below eps."""
+    delta = Fraction(1, 20)
+
+    def size(p: int, eps: Fraction, model: str) -> int:
+        return bounds.sample_size(p, loss_bound=1, eps=eps, delta=delta, model=model)
+
+    def test(setting: tuple[int, Fraction, str]) -> Counterexample | None:
+        p, eps, model = setting
+
+        def enough(n: int) -> bool:
+            logs = arb(bounds.growth(p, n, model=model)).log(), to_ball(2 / delta).log()
+            return at_most(sum((factor * log / n).sqrt() for log in logs), to_ball(eps))
+
+        n = size(*setting)
+        with precision(BITS):
+            if enough(n) and not enough(n - 1):
+                return None
+        return breach({"p": p, "eps": eps}, {"n": n}, f"For the {model}, n is not the least.")
+
+    models, tenth = ("lasso", "elastic-net"), Fraction(1, 10)
+    grid = product(range(1, features + 1), (Fraction(1, 2), tenth, tenth**2), models)
+    scope = f"p = 1 to {features}, eps / H = 0.5, 0.1 and 0.01, and delta = 0.05"
+    lasso, net = (size(5, tenth, model) for model in models)
+    return each(grid, test, scope).adding(
+        f"For p = 5 and eps / H = 0.1, the LASSO needs at most {lasso:,} instances and the "
+        f"Elastic Net {net:,}."
+    )
+
+
+def one_function(run: Run, factor: Fraction = Fraction(1, 2)) -> Observation:
+    """With ``factor ln(2 / delta) / eps^2`` samples, a fair coin's mean is within eps."""
+
+    def test(setting: tuple[Fraction, Fraction]) -> Counterexample | None:
+        eps, delta = setting
+        with precision(BITS):
+            n = math.ceil(from_ball(to_ball(2 / delta).log()).upper * factor / eps**2)
+        chance = two_sided_tail(n, eps)
+        if chance <= delta:
+            return None
+        computed = {"n": n, "probability": chance}
+        return breach({"eps": eps, "delta": delta}, computed, "The probability is above delta.")
+
+    grid = product(*[[Fraction(1, k) for k in (2, 5, 10, 20)]] * 2)
+    return each(grid, test, "a fair coin, with eps and delta each 1/2, 1/5, 1/10 and 1/20")
+
+
+def hyperplane_cells(run: Run, size: int, components: Fraction = Fraction(1)) -> Observation:
+    """The cells of m hyperplanes in W dimensions are at most ``components (e m / W)^W``."""
+
+    def test(shape: tuple[int, int]) -> Counterexample | None:
+        W, m = shape
+        cells = sum(math.comb(m, i) for i in range(W + 1))
+        with precision(BITS):
+            if at_most(arb(cells), to_ball(components) * (arb.const_e() * m / W) ** W):
+                return None
+        return breach({"W": W, "m": m}, {"cells": cells}, "They are more than the bound.")
+
+    shapes = ((W, m) for m in range(1, size + 1) for W in range(1, m + 1))
+    return each(shapes, test, f"1 <= W <= m <= {size}")
+
+
+def khovanskii(run: Run, rows: int, parameters: int = 1) -> Observation:
+    """Lemma D.2's formula at ``d = q = m`` gives the bound of Theorem 4.3's Step 3."""
+
+    def test(setting: tuple[int, int]) -> Counterexample | None:
+        (m, cells), k = setting, parameters
+        components = 2 ** (m * (m - 1) // 2) * m**k * ((k + 1) * (m + 1)) ** (k + m)
+        N = logistic.bounds.paper_pdim_bound(cells, m)
+        with precision(BITS):
+            scale = cells * components * (arb.const_e() / 2) ** 2
+            fits = [at_most(arb(2) ** n, scale * n * n) for n in (N, N + 1)]
+        if fits == [True, False] and 2**N <= 2 ** (m * m + 20) * cells**2:
+            return None
+        given = {"m": m, "cells": cells}
+        return breach(given, {"N": N}, "N is not the largest solution, or is above the formula.")
+
+    grid = product(range(1, rows + 1), (1, 10, 1000, 10**9))
+    return each(grid, test, f"m = 1 to {rows}, with four K from 1 to 10^9")
+
+
+CLAIMS = (
+    Claim(
+        id="thm-3.1",
+        title="Theorem 3.1",
+        recorded="imported",
+        imported=True,
+        summary="Pdim from a GJ algorithm's counts",
+        printed="If GJ algorithms of degree D with L predicates compare a class's values with "
+        "thresholds, and the class has n parameters, its pseudo-dimension is O(n log(D L)). The "
+        "paper takes this from Bartlett, Indyk and Wagner.",
+        checks=(
+            Check(
+                "constants",
+                "extra",
+                "Warren's bound allows N shattered points only if 2^N <= (8 e D L N / n)^n. The "
+                "largest such N is at most 2n log2(8 e D L).",
+                gj_constants,
+                {"parameters": 8},
+                {"parameters": 100},
+            ),
+        ),
+    ),
+    Claim(
+        id="thm-3.4",
+        title="Theorem 3.4",
+        recorded="imported",
+        imported=True,
+        summary="The number of instances that tuning needs",
+        printed="Under Assumptions 1 and 2, O((H / eps)^2 (p + log(1 / delta))) instances suffice "
+        "to tune the Elastic Net to within eps of the best expected loss, with probability "
+        "1 - delta. It follows from Theorems 3.3 and A.2.",
+        checks=(
+            Check(
+                "sizes",
+                "extra",
+                "If n instances take at most P(n) patterns, the excess is at most H (sqrt(2 ln P(n) "
+                "/ n) + sqrt(2 ln(2 / delta) / n)), which has a logarithm that the theorem avoids. "
+                "The sample sizes of exactpath are the least n that make it eps.",
+                sample_sizes,
+                {"features": 6},
+                {"features": 50},
+            ),
+        ),
+    ),
+    Claim(
+        id="thm-a.2",
+        title="Theorem A.2",
+        recorded="imported",
+        imported=True,
+        summary="Uniform convergence from the pseudo-dimension",
+        printed="For a class with values in [0, H], O((H / eps)^2 (Pdim + log(1 / delta))) samples "
+        "put every mean within eps of its expectation, with probability 1 - delta. The paper takes "
+        "this from Anthony and Bartlett.",
+        checks=(
+            Check(
+                "one-function",
+                "extra",
+                "For one function with H = 1, ln(2 / delta) / (2 eps^2) samples suffice, by an "
+                "exact binomial sum.",
+                one_function,
+            ),
+        ),
+    ),
+    Claim(
+        id="thm-d.1",
+        title="Theorem D.1",
+        recorded="imported",
+        imported=True,
+        summary="Sign patterns from connected components",
+        printed="A smooth class with W parameters and solution set components bound B, closed "
+        "under adding constants, takes at most B (e m / W)^W sign patterns on m >= W points. The "
+        "paper takes this from Anthony and Bartlett.",
+        checks=(
+            Check(
+                "hyperplanes",
+                "extra",
+                "Affine functions have B = 1 and up to C(m, 0) + ... + C(m, W) patterns, which is "
+                "within the bound.",
+                hyperplane_cells,
+                {"size": 30},
+                {"size": 200},
+            ),
+        ),
+    ),
+    Claim(
+        id="lem-d.2",
+        title="Lemma D.2",
+        recorded="imported",
+        imported=True,
+        summary="Components of exponential polynomials' zeros",
+        printed="A regular system of polynomials of degree at most d, in l variables and q "
+        "exponentials of linear forms, has at most 2^(q (q - 1) / 2) d^l ((l + 1) (d + 1))^(l + q) "
+        "connected components. The paper takes this from Khovanskii.",
+        checks=(
+            Check(
+                "substitution",
+                "extra",
+                "At l = 1 and d = q = m it gives the inequality in Step 3 of Theorem 4.3's proof. "
+                "For K cells, the largest solution is at most m^2 + 2 log2 K + 20.",
+                khovanskii,
+                {"rows": 20},
+                {"rows": 200},
+            ),
+        ),
+    ),
+)

@@ -1,0 +1,139 @@
+"""The poster's three bounds on the excess risk of hold-out selection."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from exactpath import holdout
+from exactpath.claims.checks import Check, Claim, Observation, Run, Unsound, breach
+from exactpath.errors import LimitError
+from exactpath.notation.numbers import short_text
+
+
+def laboratories(run: Run, bound: str, names: Sequence[str]) -> Observation:
+    """A bound fails with probability at most delta in each of these laboratories."""
+    cases = [case for case in holdout.laboratory_cases() if case.name in names]
+    details, count, found = [], 0, None
+    for case in cases:
+        failure = case.check(seed=run.seed)[bound]
+        count += failure.samples
+        if failure.verdict == "vacuous":
+            raise Unsound(f"with {case.description}, no sample could break the bound")
+        if failure.verdict == "undecided":
+            raise LimitError(f"with {case.description}, the draws do not decide")
+        if failure.verdict == "fails":
+            given = {"n": case.n, "n_val": case.n_val, "delta": case.delta}
+            why = f"With {case.description}, the bound fails more often than delta allows."
+            found = breach(given, {"probability": failure.interval}, why)
+            break
+        chance = short_text(failure.interval.upper, 2, direction=1)
+        details.append(
+            f"With {case.description}, n = {case.n:,} and delta = {case.delta}, it fails with "
+            + (f"probability {chance}." if case.draws is None else "")
+            + (f"probability at most {chance}, at 99% confidence." if case.draws else "")
+        )
+    if any(case.draws for case in cases):
+        scope = "seeded samples from distributions of finite support, with exact risks"
+        return Observation("sampled", scope, count, found, tuple(details))
+    scope = "every sample from distributions of finite support, with exact risks"
+    return Observation("exhaustive", scope, count, found, tuple(details))
+
+
+def fair_coin(run: Run, bound: str, n_val: int) -> Observation:
+    """The bound falls below the excess risk, 0, with probability at most delta."""
+    delta = Fraction(1, 10)
+    found = holdout.counterexample(n=2 * n_val, n_val=n_val, delta=delta)
+    chance = found.probability[bound]
+    negative = breach(
+        {"n": 2 * n_val, "n_val": n_val, "delta": delta},
+        {"probability of a negative bound": chance, "lowest bound": found.lowest[bound].total},
+        "The label is a fair coin, x has no atoms and the loss is 0-1, so every model has excess "
+        "risk 0. Class 1 is {0}, with Hoeffding's Delta. Class 2 holds the functions that are 1 "
+        "at all but finitely many points.",
+        "Class 2 is selected when the K zeros among the validation labels are under half. "
+        "Refitting memorises them, so I = K / n, which outweighs the positive terms. The "
+        "probability is an exact binomial sum.",
+    )
+    scope = f"every count of zeros among {n_val:,} validation labels of a fair coin"
+    seen = Observation("exhaustive", scope, n_val + 1, negative if chance > delta else None)
+    return seen.adding(f"The bound is negative with probability {short_text(chance)}.")
+
+
+def _in_laboratories(bound: str, repaired: bool = False) -> tuple[Check, Check]:
+    statement = f"The {'repaired ' * repaired}bound fails with probability at most delta."
+    first, second = (
+        Check(
+            name,
+            "repair" if repaired else "printed",
+            statement,
+            laboratories,
+            {"bound": bound, "names": names[:1]},
+            {"names": names},
+        )
+        for name, names in (
+            ("enumerated", ("constants", "one-feature")),
+            ("drawn", ("signs", "bins")),
+        )
+    )
+    return first, second
+
+
+_TERMS = (
+    "M(L) is the least, over the k classes, of 2 Delta(n_t, delta / L) plus the approximation "
+    "risk, and V(L, n) = B sqrt(2 ln(L / delta) / n)."
+)
+
+CLAIMS = (
+    Claim(
+        id="poster-thm-1",
+        source="poster",
+        title="The poster's Theorem 1",
+        recorded="holds",
+        summary="The excess risk of the selected model",
+        printed="With probability 1 - delta, the model that is fitted on n_t points and selected "
+        f"on n_v others has excess risk at most M(L) + V(L, n_v), for L = 2k + 2. Here {_TERMS} "
+        "(We take the poster's L and L_1 to be the same.)",
+        checks=_in_laboratories("theorem_1"),
+    ),
+    Claim(
+        id="poster-thm-2",
+        source="poster",
+        title="The poster's Theorem 2",
+        recorded="refuted",
+        weaker=True,
+        summary="The bound can be negative; a term is missing",
+        printed="Refit the selected class on all n points, and let I be the fall in empirical "
+        "risk. With probability 1 - delta the excess risk is at most M(L) - I + V(L, n) + "
+        f"V(L, n_v), for L = 2k + 3. Here {_TERMS} (We have the poster alone, not a full paper.)",
+        repair="Replace V(L, n) by 2 Delta(n, delta / L) for the selected class. That is weaker, "
+        "since the selected class may be far richer than the best one.",
+        checks=(
+            Check(
+                "coin",
+                "printed",
+                "The bound fails with probability at most delta.",
+                fair_coin,
+                {"bound": "theorem_2_as_printed", "n_val": 1200},
+                expected="failed",
+            ),
+            Check(
+                "coin-repaired",
+                "repair",
+                "The repaired bound holds on the counterexample.",
+                fair_coin,
+                {"bound": "theorem_2_repaired", "n_val": 1200},
+            ),
+            *_in_laboratories("theorem_2_repaired", repaired=True),
+        ),
+    ),
+    Claim(
+        id="poster-thm-3",
+        source="poster",
+        title="The poster's Theorem 3",
+        recorded="holds",
+        summary="The same, with approximate fits",
+        printed="If each fit is within rho of the least training loss, then with probability "
+        "1 - delta the selected model has excess risk at most M(L) + V(L, n_v) + rho, for "
+        f"L = 3k + 2. Here {_TERMS}",
+        checks=_in_laboratories("theorem_3"),
+    ),
+)
