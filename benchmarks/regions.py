@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,24 +29,29 @@ def _grid(X: Any, y: Any) -> None:
         lars_path_gram(linear, ridged, n_samples=len(y), method="lasso")
 
 
+def _compare(name: str, X: Any, y: Any, centred: bool, most: int | None, rounds: int) -> list[Row]:
+    floats = [numpy.array(part, float) for part in (X, y)]
+    floats = [part - part.mean(axis=0) * centred for part in floats]
+    maps = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "map.jsonl"
+        ours, _, checking, grid = seconds(
+            lambda: maps.append(region_map(X, y, intercept=centred)),
+            lambda: certify(maps[-1], path),
+            lambda: proofs_check.check(path),
+            lambda: _grid(*floats),
+            rounds=rounds,
+        )
+    size = f"{len(maps[0].pieces):,} pieces, {len(maps[0].boundaries):,} boundaries"
+    return [
+        ratio_row(f"Map of {name} ({size})", ours, grid, f"{_PATHS} LARS paths", most),
+        ratio_row(f"Checking the map of {name}", checking, ours, "building it", 5),
+    ]
+
+
 def rows() -> Iterator[Row]:
     diabetes = read_table("diabetes")
-    problems = [
-        ("centred diabetes", (diabetes.X, diabetes.y), True, 1, 5),
-        ("60 x 30 integers", _integers(60, 30), False, 8, 3),
-        ("120 x 60 integers", _integers(120, 60), False, None, 1),
-        ("the worst case at p = 7", mairal_yu(7), False, None, 3),
-    ]
-    for name, data, centred, most, rounds in problems:
-        floats = [numpy.array(part, float) for part in data]
-        floats = [part - part.mean(axis=0) * centred for part in floats]
-        build = partial(region_map, *data, intercept=centred)
-        regions = build()
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "map.jsonl"
-            certify(regions, path)
-            calls = build, partial(_grid, *floats), partial(proofs_check.check, path)
-            ours, grid, checking = seconds(*calls, rounds=rounds)
-        size = f"{len(regions.pieces):,} pieces, {len(regions.boundaries):,} boundaries"
-        yield ratio_row(f"Map of {name} ({size})", ours, grid, f"{_PATHS} LARS paths", most)
-        yield ratio_row(f"Checking the map of {name}", checking, ours, "building it", 5)
+    yield from _compare("centred diabetes", diabetes.X, diabetes.y, True, 1, rounds=5)
+    yield from _compare("60 x 30 integers", *_integers(60, 30), False, 8, rounds=3)
+    yield from _compare("the worst case at p = 7", *mairal_yu(7), False, None, rounds=3)
+    yield from _compare("120 x 60 integers", *_integers(120, 60), False, None, rounds=1)

@@ -38,7 +38,7 @@ def check(header: Any, records: Iterator[Any]) -> str:
 
     at, end = Root.of(low), None if high is None else Root.of(high)
     sweep = _Sweep(problem, heights, points)
-    sweep.chain = sweep.edges(None, *fields(first, "edges"), None, at)
+    sweep.chain = sweep.edges(None, fields(first, "edges")[0], None, at)
     found = 0
     for record in records:
         previous, (root, splices) = at, fields(record, "breakpoint", "splices")

@@ -63,9 +63,9 @@ def positive_between(f: Polynomial, start: Root, end: Root | None) -> bool:
     """
     if not sign_changes(f):
         return bool(f) and f[-1] > 0
-    if sign_at(f, _split(start.upper, end and end.lower)) <= 0:
+    if sign_at(f, _split(start.upper, end.lower if end else None)) <= 0:
         return False
-    pending = [(start.lower, end and end.upper, 0)]
+    pending = [(start.lower, end.upper if end else None, 0)]
     while pending:
         low, high, depth = pending.pop()
         count = most_roots(f, low, high)

@@ -11,6 +11,7 @@ from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 from exactpath.arithmetic.rationals import from_fmpq, simplest_between, to_fmpq
 
 _SUCCESSOR = fmpz_poly([1, 1])
+_HALVED_BITS = 32  # up to here, plain halving is the quicker
 
 # Results hold roots and curves, and cross between processes; FLINT gives no way to pickle these.
 copyreg.pickle(fmpz_poly, lambda polynomial: (fmpz_poly, (polynomial.coeffs(),)))
@@ -87,9 +88,28 @@ class Root:
 
     def narrow(self, bits: int) -> "Root":
         """Make the bounds agree to ``bits`` leading bits, and return the root."""
-        while (self.upper - self.lower) * 2**bits > self.lower:
-            self.halve()
+        gain = 2
+        while (width := self.upper - self.lower) * 2**bits > self.lower:
+            known = (self.lower / width).floor().bit_length()
+            if bits > _HALVED_BITS and known and self._leap(min(gain, bits + 2 - known)):
+                gain *= 2
+            else:
+                gain = max(gain // 2, 2)
+                self.halve()
         return self
+
+    def _leap(self, gain: int) -> bool:
+        """Keep the one of ``2^gain`` parts that the secant meets, if it holds the root.
+
+        This is Abbott's quadratic interval refinement.
+        """
+        f, (lower, upper) = self.polynomial, self.bounds
+        step, first = (upper - lower) / 2**gain, f(lower)
+        lower += (first * 2**gain / (first - f(upper))).floor() * step
+        if (f(lower) > 0) == (f(lower + step) > 0):
+            return False
+        self.bounds = lower, lower + step
+        return True
 
     def rounded(self, bits: int) -> tuple[fmpq, fmpq]:
         """Return the root rounded down and up to ``bits`` significant bits; a rational as it is.
@@ -144,11 +164,17 @@ def rational_between(low: Root, high: Root | None) -> fmpq:
     """Return the simplest rational strictly between two roots; None stands for infinity."""
     if high is not None and not low < high:
         raise ValueError("the interval is empty")
-    while True:  # a failed comparison narrows the bounds past the candidate
+    bits = 2
+    while True:  # the simplest between the outer bounds, once it is between the inner ones
         top = None if high is None else from_fmpq(high.upper)
-        candidate = Root.of(simplest_between(from_fmpq(low.lower), top))
-        if low < candidate and (high is None or candidate < high):
-            return candidate.lower
+        candidate = to_fmpq(simplest_between(from_fmpq(low.lower), top))
+        bits += bits // 2
+        if candidate <= low.upper:
+            low.narrow(bits)
+        elif high is not None and high.lower <= candidate:
+            high.narrow(bits)
+        else:
+            return candidate
 
 
 def positive_roots(polynomial: fmpz_poly) -> list[Root]:

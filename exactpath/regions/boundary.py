@@ -31,6 +31,9 @@ class Vertex(Displayed):
         ends = {"lambda1": self.lambda1, "lambda2": self.lambda2}
         return {name: "infinity" if x is None else str(x) for name, x in ends.items()}
 
+    def __repr__(self) -> str:
+        return "Vertex(lambda1={lambda1}, lambda2={lambda2})".format_map(self._summary())
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Arc(Displayed):
@@ -80,7 +83,8 @@ class Arc(Displayed):
         return tuple(canvas.along(s.curve, canvas.samples(s.start, s.end)))
 
     def _vertex(self, curve: Curve | None, t: Root | None) -> Vertex:
-        return Vertex(curve and self._units.lambda1(curve, t), t and self._units.lambda2(t))
+        units = self._units
+        return Vertex(units.lambda1(curve, t) if curve else None, units.lambda2(t) if t else None)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

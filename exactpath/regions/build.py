@@ -119,10 +119,15 @@ def map_of(
     """`region_map` on validated arguments; each range has ``low < high``."""
     formulas = Formulas(problem, validation)
     units = formulas.units
-    bottom, top = (None if x is None else to_fmpq(x) / units.unit1 for x in lambda1)
-    start, end = (None if x is None else Root.of(to_fmpq(x) / units.unit2) for x in lambda2)
-    budget = _Budget(units, max_pieces, max_seconds, progress)
-    steps = tuple(sweep(problem, Box(bottom, top, start, end), budget.spend))
+    (bottom, top), (start, end) = lambda1, lambda2
+    box = Box(
+        to_fmpq(bottom) / units.unit1,
+        None if top is None else to_fmpq(top) / units.unit1,
+        Root.of(to_fmpq(start) / units.unit2),
+        None if end is None else Root.of(to_fmpq(end) / units.unit2),
+    )
+    budget = _Budget(units, box.start, max_pieces, max_seconds, progress)
+    steps = tuple(sweep(problem, box, budget.spend))
     topology = Topology(problem, steps)
     pieces = tuple(
         Piece(pattern, tuple(Component(pattern, tuple(run), units) for run in runs), formulas)
@@ -135,10 +140,15 @@ class _Budget:
     """Counts the patterns as the sweep finds them, and stops it at a limit."""
 
     def __init__(
-        self, units: Units, pieces: int, seconds: Fraction | None, progress: Progress | None
+        self,
+        units: Units,
+        start: Root,
+        pieces: int,
+        seconds: Fraction | None,
+        progress: Progress | None,
     ) -> None:
         self._units, self._pieces, self._seconds, self._progress = units, pieces, seconds, progress
-        self._began = time.monotonic()
+        self._start, self._began = start, time.monotonic()
         self._found: set[Pattern] = set()
 
     def spend(self, link: Link) -> None:
@@ -153,7 +163,11 @@ class _Budget:
 
     def _spent(self, reason: str, link: Link) -> LimitError:
         reached = from_fmpq(link.start.narrow(24).lower * self._units.unit2)
+        place = f"lambda2 = {short_text(reached, direction=-1)}"
+        if link.curve and link.start == self._start:  # not even the first path is complete
+            height = from_fmpq(link.curve.at(link.start.lower) * self._units.unit1)
+            place += f", down to lambda1 = {short_text(height, direction=1)}"
         return LimitError(
             f"the map {reason}: the sweep found {counted(len(self._found), 'piece')} and reached "
-            f"lambda2 = {short_text(reached, direction=-1)}; raise the budget or map a smaller box"
+            f"{place}; raise the budget or map a smaller box"
         )

@@ -35,7 +35,7 @@ class Component(Displayed):
             if (before.upper.curve, before.lower.curve) != (after.upper.curve, after.lower.curve)
         ]
         ends = [parts[0].start, *turns, parts[-1].end]
-        return tuple(t and self._units.lambda2(t) for t in ends)
+        return tuple(self._units.lambda2(t) if t else None for t in ends)
 
     @cached_property
     def point(self) -> tuple[Fraction, Fraction]:
@@ -73,7 +73,7 @@ class Component(Displayed):
 
     def _inside(self, part: Trapezoid) -> tuple[Fraction, Fraction]:
         convert, end = self._units.root, part.end
-        lambda2 = from_fmpq(rational_between(convert(part.start), end and convert(end)))
+        lambda2 = from_fmpq(rational_between(convert(part.start), convert(end) if end else None))
         return simplest_between(*self.lambda1_range(lambda2)), lambda2
 
     def _summary(self) -> dict[str, object]:

@@ -46,10 +46,10 @@ class Walker:
 
     def top_edge(self, t: fmpq) -> Edge:
         """Return the top of the box, with the pattern just below it."""
-        problem, (height, scale) = self._problem, self._top
+        problem, (p, q) = self._problem, self._top
         guess = (0,) * problem.size
-        if scale:
-            lambda1 = from_fmpq(fmpq(height, scale)) * problem.unit1
+        if q:
+            lambda1 = from_fmpq(fmpq(p, q)) * problem.unit1
             guess = solve_problem(problem, lambda1, from_fmpq(t) * problem.unit2).pattern
         sample = self._settle(self._sample(guess, t), t, *self._top)
         height, scale = (sample.cell.determinant * part for part in self._top)

@@ -155,7 +155,7 @@ class _Mender:
             coefficients = guard.coeffs()
             if not sign_changes(coefficients):
                 continue
-            if not descartes_bound(guard, start.lower, best and best.upper):
+            if not descartes_bound(guard, start.lower, best.upper if best else None):
                 continue
             positive = coefficients if coefficients[-1] > 0 else (-guard).coeffs()
             root = next((root for root in self._roots(tuple(positive)) if start < root), None)
@@ -171,7 +171,7 @@ def _roots_of(coefficients: tuple[fmpz, ...]) -> list[Root]:
 def _just_above(start: Root, limit: Root | None) -> fmpq:
     """Return a short rational that is close above ``start`` and below ``limit``."""
     if not start.upper:
-        return rational_between(start, limit) / 2**SAMPLE_BITS
+        return rational_between(start, limit) / (1 << SAMPLE_BITS)
     near = Root.of(start.narrow(SAMPLE_BITS).upper * (1 + fmpq(1, 2**SAMPLE_BITS)))
     return rational_between(start, near if limit is None else min(near, limit))
 

@@ -52,6 +52,8 @@ def test_a_spent_budget_says_how_far_the_sweep_got():
     assert len(ep.region_map(*RATIONAL_LINE, max_pieces=4).pieces) == 4
     with pytest.raises(ep.LimitError, match="found 3 pieces and reached lambda2 = 1;"):
         ep.region_map(*RATIONAL_LINE, max_pieces=3)
+    with pytest.raises(ep.LimitError, match="reached lambda2 = 0, down to lambda1 = 3;"):
+        ep.region_map(*RATIONAL_LINE, max_pieces=1)
     with pytest.raises(ep.LimitError, match="takes more than 1e-12 s"):
         ep.region_map(*RATIONAL_LINE, max_seconds="1e-12")
 

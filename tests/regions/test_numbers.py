@@ -1,5 +1,6 @@
 """Roots, algebraic numbers and polynomials, against SymPy."""
 
+import math
 from fractions import Fraction
 
 import pytest
@@ -78,3 +79,12 @@ def test_polynomials_print_at_any_size():
     assert str(polynomial) == "-lambda1*lambda2 + 1" + "0" * 5000
     assert polynomial.latex().startswith(r"-\lambda_1 \lambda_2 + 10")
     assert len(repr(polynomial)) < 80
+
+
+def test_thousands_of_digits_are_right():
+    lower, upper = map(from_fmpq, square_root(2).narrow(20_000).bounds)
+    assert lower**2 < 2 < upper**2
+    assert (upper - lower) * 2**20_000 <= lower
+    tiny = positive_roots(fmpz_poly([-2, 0, 10**1000]))[0]
+    simplest = from_fmpq(rational_between(Root.of(0), tiny))
+    assert simplest == Fraction(1, math.isqrt(10**1000 // 2) + 1)
