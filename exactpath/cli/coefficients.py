@@ -90,7 +90,9 @@ def _vectors(
 ) -> tuple[Lines, Sequence[str] | None]:
     """Return the rows or the columns, whichever are the vectors, and their entries' names."""
     n_rows, n_columns = matrix.shape
-    if count not in matrix.shape:
+    across, down = (set(features) <= set(n or ()) for n in (matrix.column_names, matrix.row_names))
+    named = across != down  # the features' names then say which way the vectors lie
+    if count not in ([n_rows if across else n_columns] if named else matrix.shape):
         remedy = "list its penalties with --lambda1s" if count == 1 else "give one vector for each"
         penalties = counted(count, "penalty", "penalties")
         raise InputError(

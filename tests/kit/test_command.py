@@ -91,6 +91,11 @@ def test_a_path_by_rows_or_by_columns(files, coef):
     assert record["path"]["knots"] == ["4", "2"] and len(record["points"]) == 3
 
 
+@pytest.mark.parametrize("coef", ["a,b\n0,0\n2,0\n4,2\n", '"",s0,s1,s2\na,0,2,4\nb,0,0,2\n'])
+def test_a_missing_penalty_does_not_turn_a_named_matrix_round(files, coef):
+    assert "for 2 penalties" in run(*files(coef, lambdas="4\n2\n"), status=2).stderr
+
+
 def test_a_grid_that_is_no_path(files):
     arguments = files("0 4\n0 2\n", lambdas="4\n0\n")
     assert "square" in run(*arguments).stderr
