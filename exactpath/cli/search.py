@@ -6,6 +6,7 @@ from itertools import islice
 
 import click
 
+from exactpath.cli import search_example
 from exactpath.cli.instances import Loaded, instances_argument
 from exactpath.cli.options import (
     NUMBERS,
@@ -40,6 +41,9 @@ _PRINTED, _IN_JSON = 64, 2**16  # the most patterns in a printed list, and misse
 @click.group("search")
 def command() -> None:
     """Look for shattered instances, and for examples."""
+
+
+command.add_command(search_example.command)
 
 
 @command.command("shattering")

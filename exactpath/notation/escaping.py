@@ -37,6 +37,14 @@ _LATEX = {
     "–": "--",
     "—": "---",
     "’": "{'}",
+    "‘": "{`}",
+    "“": "{``}",
+    "”": "{''}",
+    "…": r"\ldots{}",
+    "−": r"\ensuremath{-}",
+    "≤": r"\ensuremath{\le}",
+    "≥": r"\ensuremath{\ge}",
+    "·": r"\ensuremath{\cdot}",
 }
 _LATEX |= {  # Unicode's names are LaTeX's, but for its spelling of lambda
     letter: rf"\ensuremath{{\{name.lower() if letter.islower() else name.title()}}}"
@@ -50,6 +58,9 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_MARKDOWN = re.compile(
+    r"[\\`*_{}\[\]<>#|$&~^@]|:(?=\S)|(?<=www)\."
+)  # the last two: links and emoji
 
 
 def latex_text(text: str) -> str:
@@ -71,14 +82,14 @@ def _latex_character(character: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    """Return text that is literal in Markdown and in HTML, inside a table's cell too.
+    """Return text that is literal in Markdown and between HTML tags, in a table's cell too.
 
     >>> markdown_text("<b>a_b")
     '&#60;b&#62;a&#95;b'
     """
-    escaped = re.sub(r"""[\\`*_{}\[\]<>#|$&~!"':@]""", lambda m: f"&#{ord(m[0])};", printable(text))
-    # GitHub looks for mathematics after it has decoded entities, but not across elements.
-    return escaped.replace("&#36;", "<span>&#36;</span>")
+    escaped = _MARKDOWN.sub(lambda match: f"&#{ord(match[0])};", printable(text))
+    # GitHub and MathJax look for mathematics in the decoded text, but not across elements.
+    return re.sub("&#(36|92);", r"<span>\g<0></span>", escaped)
 
 
 def plot_text(text: str) -> str:

@@ -1,0 +1,229 @@
+"""``exactpath example``: a worked example in LaTeX or Markdown."""
+
+import os
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from exactpath.arithmetic.reading import non_negative, positive
+from exactpath.cli.documents import Publisher, document_options
+from exactpath.cli.instances import Loaded, instance_options, instances_argument
+from exactpath.cli.options import NUMBER, NUMBERS, lambda2_option, model_options, seed_option
+from exactpath.cli.output import UNDECIDED, notice, progress_bar
+from exactpath.cli.regions import _Ends, _split
+from exactpath.cli.tables import Reader, table_argument, table_options
+from exactpath.cli.tune import _ends
+from exactpath.data.conventions import Options
+from exactpath.data.tables import Table
+from exactpath.errors import InputError
+from exactpath.lasso.path import path_of
+from exactpath.lasso.point import solve_problem
+from exactpath.lasso.problem import Problem
+from exactpath.learning.lower_bound import shatter
+from exactpath.learning.shattered import check_shattering
+from exactpath.learning.tuning import tune
+from exactpath.learning.tuning.tuner import GAP
+from exactpath.regions.build import map_of, range_of
+
+seconds_option = click.option(
+    "--max-seconds", type=NUMBER, help="Stop as undecided after about this long."
+)
+
+
+class _Subjects(click.Group):
+    """Takes ``path`` for the subject where none is named."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["path", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group("example", cls=_Subjects, subcommand_metavar="[SUBJECT] ARGUMENTS...")
+def command() -> None:
+    """Write a worked example in LaTeX or Markdown.
+
+    The default subject is the path:
+
+    \b
+        exactpath example TABLE --format latex --output example.tex
+
+    `exactpath example SUBJECT --help` lists the flags, and `exactpath search example` finds small
+    data.
+    """
+
+
+@command.command("path")
+@lambda2_option
+@click.option("--stop", type=NUMBER, default="0", help="End the path at this lambda1.")
+@model_options
+@document_options
+@table_argument
+def path(
+    *, table: Table, lambda2: Fraction, stop: Fraction, options: Options, publish: Publisher
+) -> None:
+    """The path of TABLE, knot by knot."""
+    ridge, end = non_negative(lambda2, "--lambda2"), non_negative(stop, "--stop")
+    with progress_bar("segments") as progress:
+        found = path_of(Problem(table.data, options), ridge, stop=end, progress=progress)
+    publish(found)
+
+
+@command.command("solution")
+@click.option("--lambda1", type=NUMBER, required=True, help="The l1 penalty.")
+@lambda2_option
+@model_options
+@document_options
+@table_argument
+def solution(
+    *, table: Table, lambda1: Fraction, lambda2: Fraction, options: Options, publish: Publisher
+) -> None:
+    """A solution on TABLE, with its optimality conditions."""
+    penalties = non_negative(lambda1, "--lambda1"), non_negative(lambda2, "--lambda2")
+    publish(solve_problem(Problem(table.data, options), *penalties))
+
+
+@command.command("regions")
+@click.argument("table")
+@click.option("--lambda1", type=_Ends(), help="The l1 penalty's range.  [default: 0,inf]")
+@click.option("--lambda2", type=_Ends(), help="The ridge penalty's range.  [default: 0,inf]")
+@click.option("--validation", metavar="TABLE", help="Validation data, for the losses.")
+@click.option(
+    "--validation-rows",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Validate on the last N rows, and train on the others.",
+)
+@seconds_option
+@model_options
+@document_options
+@table_options
+def regions(
+    *,
+    table: str,
+    read: Reader,
+    lambda1: object,
+    lambda2: object,
+    validation: str | None,
+    validation_rows: int | None,
+    max_seconds: Fraction | None,
+    options: Options,
+    publish: Publisher,
+) -> None:
+    """The region map of TABLE, with its boundaries and losses."""
+    box = range_of(lambda1, "--lambda1"), range_of(lambda2, "--lambda2")
+    seconds = None if max_seconds is None else positive(max_seconds, "--max-seconds")
+    if validation is not None and validation_rows:
+        raise InputError("give --validation or --validation-rows, not both")
+    train, held_out = _split(read(table), read, validation, validation_rows)
+    with progress_bar("pieces") as progress:
+        problem = Problem(train, options)
+        found = map_of(problem, held_out, *box, max_seconds=seconds, progress=progress)
+    publish(found)
+
+
+@command.command("shattering")
+@click.argument("source", metavar="P|SOURCE")
+@click.option("--elastic-net", is_flag=True, help="With P: shatter at a small positive lambda2.")
+@click.option("--thresholds", type=NUMBERS, help="With SOURCE: one for each instance, as 2,1/2.")
+@lambda2_option
+@model_options
+@document_options
+@instance_options
+def shattering(
+    *,
+    source: str,
+    load: Any,
+    elastic_net: bool,
+    thresholds: tuple[Fraction, ...] | None,
+    lambda2: Fraction,
+    options: Options,
+    publish: Publisher,
+) -> None:
+    """The shattering table of Theorem 3.5, or of your instances.
+
+    Give the number P of features, or a folder of instances with --thresholds.
+    """
+    if thresholds is None:
+        if not (source.isascii() and source.isdigit() and len(source) < 10):
+            need = "needs --thresholds" if os.path.exists(source) else "is not a number P"
+            raise InputError(f"{source} {need}; give P, or instances with --thresholds")
+        if lambda2 or options != Options():
+            raise InputError("Theorem 3.5 fixes the model; with P, only --elastic-net changes it")
+        with progress_bar("subsets") as progress:
+            bound = shatter(int(source), elastic_net=elastic_net, progress=progress)
+        publish(bound)
+    elif elastic_net:
+        raise InputError("--elastic-net goes with P; for your own instances give --lambda2")
+    else:
+        loaded = load(source)
+        found = check_shattering(loaded.instances, thresholds, lambda2=lambda2, **vars(options))
+        publish(found, _introduction(loaded))
+
+
+@command.command("tuning")
+@click.option(
+    "--lambda1",
+    type=NUMBERS,
+    metavar="LOW,HIGH",
+    help="The l1 penalty's range, or one value.  [default: all values]",
+)
+@click.option(
+    "--lambda2",
+    type=NUMBERS,
+    metavar="LOW,HIGH",
+    default="0",
+    show_default=True,
+    help="The ridge penalty's range, or one value.",
+)
+@click.option(
+    "--gap",
+    type=NUMBER,
+    default=GAP,
+    show_default=True,
+    help="How far the loss may exceed the bound, when lambda2 has a range.",
+)
+@seconds_option
+@model_options
+@document_options
+@instances_argument
+def tuning(
+    *,
+    loaded: Loaded,
+    lambda1: tuple[Fraction, ...] | None,
+    lambda2: tuple[Fraction, ...],
+    gap: Fraction,
+    max_seconds: Fraction | None,
+    options: Options,
+    publish: Publisher,
+) -> None:
+    """The best penalties for SOURCE: a table in folds, or a folder."""
+    ranges = lambda1 and _ends(lambda1, "--lambda1"), _ends(lambda2, "--lambda2")
+    with progress_bar("steps") as progress:
+        limits = {"gap": gap, "max_seconds": max_seconds, "progress": progress}
+        best = tune(loaded.instances, *ranges, **limits, **vars(options))
+    publish(best, _introduction(loaded))
+    if not best.decided:
+        notice("undecided: the budget ran out, and the example says so")
+        raise SystemExit(UNDECIDED)
+
+
+@command.command("claim")
+@click.argument("id")
+@seed_option
+@document_options
+def claim(*, id: str, seed: int, publish: Publisher) -> None:
+    """The counterexample to a claim; `exactpath verify` lists the IDs."""
+    from exactpath.claims import verify
+
+    with progress_bar("checks") as progress:
+        run = verify(id, seed=seed, progress=progress)
+    publish(run)
+
+
+def _introduction(loaded: Loaded) -> str:
+    sentences = ["The instances are the folds of one table."] * loaded.folds
+    if loaded.kernel:
+        sentences.append(f"Their features are those of the kernel {loaded.kernel.formula}.")
+    return " ".join(sentences)

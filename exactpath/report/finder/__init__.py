@@ -1,0 +1,1 @@
+"""The search for small integer data with a wanted property."""

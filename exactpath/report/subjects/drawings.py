@@ -1,0 +1,2 @@
+def add(out, result, caption):
+    pass

@@ -1,0 +1,65 @@
+"""Small pieces of mathematics and of English. Features count from 1, as in a paper."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+LAMBDA1, LAMBDA2 = r"\lambda_1", r"\lambda_2"
+
+_MOST_ENTRIES = 40
+
+
+def sub(symbol: str, index: int) -> str:
+    """Return a symbol with the subscript of an item that Python counts from 0."""
+    return f"{symbol}_{index + 1}" if index < 9 else f"{symbol}_{{{index + 1}}}"
+
+
+def beta(j: int) -> str:
+    return sub(r"\hat\beta", j)
+
+
+def power(symbol: str, exponent: int) -> str:
+    return "" if not exponent else symbol if exponent == 1 else f"{symbol}^{{{exponent}}}"
+
+
+def _entries(entries: Sequence[str]) -> str:
+    more = len(entries) - _MOST_ENTRIES
+    return ", ".join([*entries[:_MOST_ENTRIES], *[rf"\text{{and {more} more}}"] * (more > 0)])
+
+
+def tuple_of(entries: Sequence[str]) -> str:
+    return f"({_entries(entries)})"
+
+
+def signs(values: Iterable[int]) -> str:
+    return tuple_of([("0", "{+}", "{-}")[value] for value in values])
+
+
+def index_set(indices: Iterable[int]) -> str:
+    r"""Return a set of ascending indices, with dots for a long run.
+
+    >>> print(index_set([0, 2, 3, 4, 5, 6]))
+    \lbrace 1, 3, \ldots, 7 \rbrace
+    """
+    entries: list[str] = []
+    for _, pairs in groupby(enumerate(indices), key=lambda pair: pair[1] - pair[0]):
+        run = [str(j + 1) for _, j in pairs]
+        entries += run if len(run) < 5 else [rf"{run[0]}, \ldots, {run[-1]}"]
+    return rf"\lbrace {_entries(entries)} \rbrace" if entries else r"\emptyset"
+
+
+def matrix(rows: Sequence[Sequence[str]]) -> str:
+    body = " \\\\\n".join(" & ".join(row) for row in rows)
+    return rf"\left(\begin{{array}}{{{'r' * len(rows[0])}}} {body} \end{{array}}\right)"
+
+
+def column(entries: Iterable[str]) -> str:
+    return matrix([[entry] for entry in entries])
+
+
+def listed(phrases: Sequence[str]) -> str:
+    """Join phrases as English does.
+
+    >>> listed(["a", "b", "c"])
+    'a, b and c'
+    """
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

@@ -1,0 +1,133 @@
+"""A region map: its pieces, boundary polynomials, closed forms and losses."""
+
+from collections.abc import Mapping
+
+from exactpath.arithmetic.polynomials import RationalFunction
+from exactpath.notation.numbers import counted
+from exactpath.regions import Piece, RegionMap, Vertex
+from exactpath.regions.plane import Range
+from exactpath.report.subjects import drawings
+from exactpath.report.subjects.formulas import LAMBDA1, LAMBDA2, beta, listed, signs, sub
+from exactpath.report.subjects.problem import VAL, Objective, vector, write_data, write_problem
+from exactpath.report.subjects.writer import Writer
+from exactpath.report.typesetting.blocks import Equation
+
+_POINT = f"({LAMBDA1}, {LAMBDA2})"
+
+
+def write(out: Writer, regions: RegionMap) -> str:
+    objective, validation = Objective(regions.options, ridge=True), regions._formulas.validation
+    box = _range(out, LAMBDA1, regions.lambda1), _range(out, LAMBDA2, regions.lambda2)
+    write_problem(out, regions._formulas.problem, objective, f"For ${box[0]}$ and ${box[1]}$")
+    objective.write_conditions(out)
+    objective.write_system(out, "On each piece of the map")
+    if validation is not None:
+        lead = f"The validation data, with $m{VAL} = {validation.n_rows}$, are"
+        write_data(out, validation, lead, VAL)
+        out.say("They give the loss")
+        out.equations([objective.loss])
+
+    labels = {pattern: f"${sub('P', i)}$" for i, pattern in enumerate(regions.patterns)}
+    _write_pieces(out, regions, labels)
+    if regions.boundaries:
+        _write_boundaries(out, regions, labels)
+    out.heading("Closed forms" + " and losses" * (validation is not None))
+    long = [
+        labels[piece.pattern]
+        for piece in out.first(regions.pieces)
+        if not _write_formulas(out, piece, labels[piece.pattern], regions.options.intercept)
+    ]
+    out.abridged |= bool(long)
+    out.say(
+        f"(The formulas of {listed(long)} are too long, and are left out.)" * bool(long),
+        out.rest(len(regions.pieces), "piece"),
+    )
+    return "The regions of the Elastic Net"
+
+
+def _range(out: Writer, symbol: str, ends: Range) -> str:
+    low, high = map(out.number, ends)
+    return f"{symbol} > {low}" if ends[1] is None else f"{low} < {symbol} < {high}"
+
+
+def _write_pieces(out: Writer, regions: RegionMap, labels: Mapping[tuple[int, ...], str]) -> None:
+    out.heading("The pieces")
+    pieces = out.first(regions.pieces)
+    out.say(
+        r"A piece is the set of all penalties at which $\hat\beta$ has one pattern of signs.",
+        f"The map has {counted(len(regions.pieces), 'piece')} with an interior.",
+        out.rest(len(regions.pieces), "piece"),
+    )
+    rows = [
+        [labels[piece.pattern], f"${signs(piece.pattern)}$", f"${vector(out, piece.point)}$"]
+        for piece in pieces
+    ]
+    out.table(["piece", "pattern", f"a point ${_POINT}$"], rows, "lll")
+    for piece in pieces:
+        if len(parts := piece.components) > 1:
+            points = listed([f"${vector(out, part.point)}$" for part in out.first(parts)])
+            out.say(
+                f"Piece {labels[piece.pattern]} is disconnected: its interior has {len(parts)} "
+                f"parts, around the points {points}.",
+                out.rest(len(parts), "part"),
+            )
+    drawings.add(out, regions, "The pieces and their boundaries.")
+
+
+def _write_boundaries(
+    out: Writer, regions: RegionMap, labels: Mapping[tuple[int, ...], str]
+) -> None:
+    def vertex(end: Vertex) -> str:
+        return f"$({out.number(end.lambda1)}, {out.number(end.lambda2)})$"
+
+    out.heading("The boundaries")
+    boundaries = regions.boundaries
+    polynomials = (boundary.polynomial for boundary in out.first(boundaries))
+    rows = [
+        Equation(sub("q", i), out.number.polynomial(q, out.number.divisor(q)))
+        for i, q in enumerate(polynomials)
+        if len(q.terms) <= out.most
+    ]
+    out.say(
+        f"The pieces meet along {counted(len(boundaries), 'irreducible curve')} $q_i{_POINT} = 0$,",
+        f"of degree at most {max(boundary.degree for boundary in boundaries)}"
+        + (", where" if rows else "."),
+    )
+    if rows:
+        out.equations(rows)
+    arcs = [(i, arc) for i, boundary in enumerate(boundaries) for arc in boundary.arcs]
+    out.say(
+        out.rest(len(boundaries), "polynomial", shown=len(rows)),
+        f"Only these arcs of the curves separate two pieces; their ends are points ${_POINT}$.",
+        out.rest(len(arcs), "arc"),
+    )
+    cells = [
+        [
+            f"${sub('q', i)}$",
+            f"{labels[arc.below]}, {labels[arc.above]}",
+            vertex(arc.start),
+            vertex(arc.end),
+        ]
+        for i, arc in out.first(arcs)
+    ]
+    out.table(["curve", "between", "from", "to"], cells, "llll")
+
+
+def _n_terms(*functions: RationalFunction) -> int:
+    return sum(len(f.numerator.terms) + len(f.denominator.terms) for f in functions)
+
+
+def _write_formulas(out: Writer, piece: Piece, label: str, intercept: bool) -> bool:
+    """Write a piece's coefficients and loss, and return True, unless they are too long."""
+    if len(piece.support) > out.most:
+        return False
+    functions = {beta(-1): piece.intercept} if intercept else {}
+    functions |= {beta(j): piece.coef[j] for j in piece.support}
+    functions |= {} if piece.loss is None else {r"\ell": piece.loss}
+    if _n_terms(*functions.values()) > 3 * out.most:
+        return False
+    zero = "" if piece.support else r" we have $\hat\beta = 0$" + (" and" if functions else ".")
+    out.say(f"On {label}, with pattern ${signs(piece.pattern)}$,{zero}")
+    if functions:
+        out.equations([out.number.ratio(left, function) for left, function in functions.items()])
+    return True

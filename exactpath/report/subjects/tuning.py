@@ -1,0 +1,117 @@
+"""A tuning result: the mean loss piece by piece, and its minimum."""
+
+from bisect import bisect_right
+from fractions import Fraction
+from itertools import pairwise
+
+from exactpath.arithmetic.interval import Interval
+from exactpath.learning.tuning import LossCurve, LossPiece, Tuning
+from exactpath.notation.numbers import counted
+from exactpath.report.minima import local_minima
+from exactpath.report.subjects import drawings
+from exactpath.report.subjects.formulas import LAMBDA1, LAMBDA2, listed, power, sub
+from exactpath.report.subjects.instances import write_instances
+from exactpath.report.subjects.problem import Objective, model_name
+from exactpath.report.subjects.writer import Writer
+from exactpath.report.typesetting.blocks import Equation
+
+_NEARBY = 5  # the pieces shown of a curve that has too many
+
+
+def write(out: Writer, best: Tuning) -> str:
+    ridge, n = bool(best.lambda2_range.upper), best.n_instances
+    write_instances(out, best._instances, Objective(best._options, ridge=ridge))
+    ranges = f"${_span(out, LAMBDA1, best.lambda1_range)}$"
+    ranges += f" and ${_span(out, LAMBDA2, best.lambda2_range)}$" if ridge else ""
+    mean = f"the mean $L$ of these losses over the {n:,} instances" if n > 1 else r"$L = \ell$"
+    out.say(f"We minimise {mean}, for {ranges}.")
+    if best.curve.domain.width:
+        _write_curve(out, best, ridge)
+    _write_optimum(out, best, ridge)
+    if best.curve.domain.width:
+        drawings.add(out, best, "The validation loss and its minimum.")
+    return f"Tuning the {model_name(ridge)}"
+
+
+def _span(out: Writer, symbol: str, span: Interval) -> str:
+    low, high = out.number(span.lower), out.number(span.upper)
+    return rf"{low} \le {symbol} \le {high}" if span.width else f"{symbol} = {low}"
+
+
+def _piece(curve: LossCurve, low: Fraction, high: Fraction) -> LossPiece:
+    """Return one piece from three values: summing all the pieces can take long."""
+    half = (high - low) / 2
+    first, middle, last = curve(low), curve(low + half), curve(high)
+    a = (first - 2 * middle + last) / (2 * half**2)
+    b = (last - first) / (high - low) - a * (low + high)
+    return LossPiece(low, high, a, b, first - (a * low + b) * low)
+
+
+def _write_curve(out: Writer, best: Tuning, ridge: bool) -> None:
+    curve, number = best.curve, out.number
+    ends = [curve.domain.lower, *curve.breakpoints, curve.domain.upper]
+    total = len(ends) - 1
+    count = total if total <= out.most else min(_NEARBY, out.most)
+    start = max(0, min(bisect_right(ends, best.lambda1) - 1 - count // 2, total - count))
+    pieces = [_piece(curve, *pair) for pair in pairwise(ends[start : start + count + 1])]
+    out.heading("The loss, piece by piece")
+    out.say(
+        f"At ${LAMBDA2} = {number(best.lambda2)}$ the" if ridge else "The",
+        f"coefficients are linear in ${LAMBDA1}$ between knots, so $L$ is quadratic there.",
+        f"It has {counted(total, 'piece')}" + (":" if count == total else "; near the optimum,"),
+    )
+    monomials = [power(LAMBDA1, exponent) for exponent in (2, 1, 0)]
+    rows, equations = [], []
+    for k, p in enumerate(pieces, start):
+        terms = zip((p.a, p.b, p.c), monomials, strict=True)
+        equations.append(Equation(sub("L", k), number.terms(terms)))
+        x = min(max(-p.b / (2 * p.a), p.lower), p.upper) if p.a else p.lower  # a = 0 is flat
+        values = map(number, (p.lower, p.upper, x, (p.a * x + p.b) * x + p.c))
+        rows.append([f"${text}$" for text in (sub("L", k), *values)])
+    out.equations(equations)
+    out.say(
+        out.rest(total, "piece", shown=count),
+        "Each piece is least at its vertex, or else at an end of its interval:",
+    )
+    out.table(["piece", "from", "to", "least at", "value"], rows, "l")
+    if count == total and len(minima := local_minima(pieces)) > 1:
+        places = [f"${number(curve(x))}$ at ${LAMBDA1} = {number(x)}$" for x in minima]
+        out.say(
+            f"So $L$ has {len(minima)} strict local minima inside the range: {listed(places)}.",
+            "A local search can stop at any of them.",
+        )
+
+
+def _write_optimum(out: Writer, best: Tuning, ridge: bool) -> None:
+    number = out.number
+    out.heading("The optimum" if best.decided else "The best point so far")
+    leads = {
+        "exact": "The global minimum over the range is exactly at",
+        "within-gap": "A search by branch and bound over both penalties gives",
+        "undecided": "The budget ran out, so the optimum is undecided. The best point found is",
+    }
+    out.say(leads[best.status])
+    values = {LAMBDA1: best.lambda1, **({LAMBDA2: best.lambda2} if ridge else {}), "L": best.loss}
+    out.equations([Equation(symbol, [number(value)]) for symbol, value in values.items()])
+    ties = best.minimizers
+    spans = listed([f"${_span(out, LAMBDA1, tie)}$" for tie in out.first(ties)])
+    tied = len(ties) > 1 or any(tie.width for tie in ties)
+    edges = [
+        f"the {end} end of the range of ${LAMBDA1 if name == 'lambda1' else LAMBDA2}$"
+        for name, end in map(str.split, best.edges)
+    ]
+    if best.status == "exact":
+        verdict = f"It is reached for {spans}." if tied else "No other penalty in range reaches it."
+    else:
+        verdict = (
+            f"No penalties in range have a loss below ${number(best.lower_bound)}$, so this one "
+            f"is within ${number(best.loss - best.lower_bound)}$ of the least."
+        )
+    out.say(
+        verdict, out.rest(len(ties), "tie"), f"The point lies on {listed(edges)}." * bool(edges)
+    )
+    if best.n_instances > 1:
+        losses = enumerate(out.first(best.curve.instance_losses(best.lambda1)))
+        out.say("There the instances have the losses")
+        out.equations([Equation(sub(r"\ell", i), [number(loss)]) for i, loss in losses])
+        out.say(out.rest(best.n_instances, "loss", "losses"))

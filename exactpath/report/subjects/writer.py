@@ -1,0 +1,97 @@
+"""Collects a document's blocks, and keeps track of what is cut short or left out."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from exactpath.data.dataset import default_names
+from exactpath.errors import InputError
+from exactpath.notation.numbers import counted
+from exactpath.report.document import Document
+from exactpath.report.subjects.numbers import DOTS, Numbers
+from exactpath.report.typesetting.blocks import (
+    Block,
+    Equation,
+    Equations,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    literal,
+)
+
+Item = TypeVar("Item")
+
+_SHORT_NAME = 24
+_LEGEND = (
+    f"A decimal that ends in dots, like $3.14{DOTS}$, is rounded toward zero: the digits shown are "
+    "correct, and more follow."
+)
+
+
+class Writer:
+    """``most`` is the greatest number of rows, steps or terms in any one list."""
+
+    def __init__(self, digits: int, most: int, names: Sequence[str] | None, figure: bool) -> None:
+        self.number, self.most = Numbers(digits), most
+        self.names: Sequence[str] = ()
+        self.blocks: list[Block] = []
+        self.abridged = False
+        self._given_names, self._figure = names, figure
+
+    def name_features(self, names: Sequence[str]) -> None:
+        """Take the data's names, unless the caller gave others. Default names say nothing."""
+        given = names if self._given_names is None else self._given_names
+        if len(given) != len(names):
+            raise InputError(f"{counted(len(given), 'name')} for {counted(len(names), 'feature')}")
+        self.names = () if tuple(given) == default_names(len(names)) else given
+
+    def clipped(self, text: str, length: int = _SHORT_NAME) -> str:
+        """Return a user's text as prose, with dots for the middle of a long one."""
+        if len(text) <= length:
+            return literal(text)
+        self.abridged = True
+        return literal(f"{text[: length // 2]}…{text[1 - length // 2 :]}")
+
+    def feature(self, j: int) -> str:
+        """Return a feature's number, with its name if it has one."""
+        return f"{j + 1} ({self.clipped(self.names[j])})" if self.names else str(j + 1)
+
+    def heading(self, prose: str) -> None:
+        self.blocks.append(Heading(prose))
+
+    def say(self, *sentences: str, label: str = "") -> None:
+        """Add a paragraph of the sentences that are not empty, if there are any."""
+        if prose := " ".join(filter(None, sentences)):
+            self.blocks.append(Paragraph(prose, label))
+
+    def equations(self, rows: Sequence[Equation], end: str = ".") -> None:
+        self.blocks.append(Equations(rows, end))
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "") -> None:
+        """Add a table; columns past those of ``align`` are set to the right."""
+        self.blocks.append(Table(header, rows, align.ljust(len(header), "r")))
+
+    def figure(self, draw: Callable[[float], str], caption: str) -> None:
+        if self._figure:
+            self.blocks.append(Figure(draw, caption))
+
+    def first(self, items: Sequence[Item]) -> Sequence[Item]:
+        """Return the items that a list shows; `rest` must account for the others."""
+        return items[: self.most]
+
+    def rest(
+        self, total: int, noun: str, plural: str | None = None, *, shown: int | None = None
+    ) -> str:
+        """Return a sentence on the items beyond those shown, or nothing if there are none."""
+        if (more := total - (self.most if shown is None else shown)) <= 0:
+            return ""
+        self.abridged = True
+        things = counted(more, f"more {noun}", plural and f"more {plural}")
+        return f"({things} {'is' if more == 1 else 'are'} left out.)"
+
+    def document(self, title: str) -> Document:
+        blocks = self.blocks
+        if self.number.rounded:  # the legend closes the setting, before the first heading
+            first = next((i for i, b in enumerate(blocks) if isinstance(b, Heading)), len(blocks))
+            blocks = [*blocks[:first], Paragraph(_LEGEND), *blocks[first:]]
+        return Document(title, self.number.rounded, self.abridged, tuple(blocks))

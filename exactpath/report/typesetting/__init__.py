@@ -1,0 +1,1 @@
+"""A small document model, its layout for a given width, and two renderers."""

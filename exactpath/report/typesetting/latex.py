@@ -1,0 +1,103 @@
+"""Blocks as LaTeX."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+
+from exactpath.notation.escaping import latex_text
+from exactpath.report.typesetting.blocks import Block, Figure, Heading, Paragraph, spans
+from exactpath.report.typesetting.layout import Fitted, Grid, Lines, fitted
+from exactpath.report.typesetting.widths import text_width
+
+_WIDEST_WORD = 6.0  # ems; a wider word of a user's may break anywhere
+_LINES_AT_ONCE = 100  # amsmath holds a whole environment in memory
+
+_SETTINGS = r"""\begingroup
+\allowdisplaybreaks
+\tolerance=2000 \emergencystretch=\linewidth
+\setlength{\parindent}{0pt}\setlength{\parskip}{0.7ex plus 0.3ex}
+\renewcommand{\arraystretch}{1.35}
+\setlength{\tabcolsep}{0.6em}"""
+
+
+def render(title: str, blocks: Sequence[Block], width: float, *, fragment: bool) -> str:
+    """Return a document whose lines are ``width`` ems long, or its body alone."""
+    parts = [_block(block, width) for block in fitted(blocks, width, paged=True)]
+    body = "".join([_SETTINGS, *parts, "\n\\par\\endgroup\n"])
+    packages = ["amsmath", "booktabs"] + ["tikz"] * any(isinstance(b, Figure) for b in blocks)
+    preamble = rf"\usepackage{{{','.join(packages)}}}"
+    if fragment:
+        return f"% Written by exactpath. Needs {preamble}\n{body}"
+    lines = [
+        r"\documentclass[11pt,a4paper]{article}",
+        preamble,
+        rf"\usepackage[textwidth={width:g}em,vmargin=25mm]{{geometry}}",
+        r"\begin{document}",
+        rf"\section*{{\raggedright {_prose(title)}}}",
+        body + r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _block(block: Fitted, width: float) -> str:
+    """Return a block with the break before it: a display belongs to the paragraph above."""
+    match block:
+        case Heading(prose):
+            return f"\n\n\\subsection*{{\\raggedright {_prose(prose)}}}"
+        case Paragraph(prose, label):
+            lead = rf"\medskip\textbf{{{_prose(label)}}} " * bool(label)
+            return "\n\n" + _filled(lead + _prose(prose))
+        case Lines(lines, aligned):
+            name = "alignat*" if aligned else "gather*"
+            pairs = f"{{{lines[0].count('&') // 2 + 1}}}" * aligned
+            starts = range(0, len(lines), _LINES_AT_ONCE)
+            runs = (" \\\\\n".join(lines[i : i + _LINES_AT_ONCE]) for i in starts)
+            return "".join(_environment(name, run, pairs) for run in runs)
+        case Grid():
+            return _environment("center", _tabular(block))
+        case Figure(draw, caption):
+            text = f"{draw(width).strip()}\n\\par\\nobreak\\smallskip\\small {_prose(caption)}"
+            return _environment("center", text)
+
+
+def _environment(name: str, body: str, argument: str = "") -> str:
+    return f"\n\\begin{{{name}}}{argument}\n{body}\n\\end{{{name}}}"
+
+
+def _filled(source: str) -> str:
+    return textwrap.fill(source, 96, break_long_words=False, break_on_hyphens=False)
+
+
+def _tabular(grid: Grid) -> str:
+    def row(cells: Sequence[str]) -> str:
+        texts = (
+            rf"\parbox[t]{{{wrap:.1f}em}}{{\raggedright {_prose(cell)}\strut}}"
+            if wrap
+            else _prose(cell, breaks=False)
+            for cell, wrap in zip(cells, grid.wraps, strict=True)
+        )
+        return " & ".join(texts) + r" \\"
+
+    lines = [r"\toprule", row(grid.header), r"\midrule", *map(row, grid.rows), r"\bottomrule"]
+    return "\n".join([rf"\begin{{tabular}}{{{grid.align}}}", *lines, r"\end{tabular}"])
+
+
+def _prose(prose: str, *, breaks: bool = True) -> str:
+    parts = []
+    for kind, text in spans(prose):
+        if kind == "literal":
+            words = re.split("( )", unicodedata.normalize("NFC", text))
+            parts += map(_breakable if breaks else latex_text, words)
+        elif kind == "math":
+            long = breaks and (text.count(", ") > 3 or len(text) > 50)
+            parts.append("$" + (text.replace(", ", r",\allowbreak ") if long else text) + "$")
+        else:
+            parts.append(text)
+    return "".join(parts)
+
+
+def _breakable(word: str) -> str:
+    if text_width(word) <= _WIDEST_WORD or (word.isascii() and word.islower() and len(word) < 14):
+        return latex_text(word)
+    return r"\allowbreak{}".join(map(latex_text, word))
