@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import ElasticNetCV
 
 import exactpath as ep
+from exactpath.learning.tuning import window
 from tests.tuning.families import MODELS, VALLEY, mean_loss, planted_family, probes, random_family
 
 GAP = F(1, 10**9)
@@ -103,6 +104,15 @@ def test_poles_close_to_the_box_do_not_multiply_the_boxes():
     table = ep.read_table("diabetes", features="1,3,4,5,6,8,9")  # unscaled, and nearly dependent
     folds = ep.k_folds(table.X, table.y)
     assert ep.tune(folds, None, (0, 100), intercept=True, convention="mean", max_boxes=400).decided
+
+
+def test_a_range_of_thirty_magnitudes():
+    assert ep.tune(planted_family(1, 3, 6, 4), None, (0, 10**30), max_boxes=500).decided
+
+
+def test_a_window_is_halved_where_the_loss_is_concave(monkeypatch):
+    monkeypatch.setattr(window, "MOST_CHOICES", 2)  # chords, as for many instances
+    assert ep.tune(random_family(1367), (0, 5), (0, 10), convention="paper", max_boxes=100).decided
 
 
 def test_never_above_scikit_learn_on_the_same_folds():

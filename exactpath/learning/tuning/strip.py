@@ -62,6 +62,7 @@ def examine(task: Task) -> Outcome:
 class _Strip:
     def __init__(self, task: Task) -> None:
         self._task, self._boxes = task, 0
+        self._modelled = True  # False beside a pole, where only a narrower strip helps
         self._middle = to_fmpq((task.lambda2[0] + task.lambda2[1]) / 2)
         self._line = span_model(*task.lambda2)
         self._at_middle = cache(lambda formula: formula.at(self._middle))
@@ -73,10 +74,12 @@ class _Strip:
 
     def _loss_model(self, loss: Formula) -> Parabola:
         found = models(loss.tops, loss.bottom, self._line)
+        self._modelled &= found is not None
         return NOTHING if found is None else Parabola(*found)
 
     def _edge_model(self, curve: Formula | None) -> Edge | None:
         found = curve and models(curve.tops, curve.bottom, self._line)
+        self._modelled &= curve is None or found is not None
         return Edge.of(found[0]) if found else None
 
     def outcome(self) -> Outcome:
@@ -110,16 +113,18 @@ class _Strip:
             clipped([known[k] for k in indices], bottom, top)
             for known, indices in zip(self._cells, meeting, strict=True)
         ]
-        parts, sag = bound_parts(cells, bottom, top)
+        parts, slack = bound_parts(cells, bottom, top)
         found = []
         for bound, low, high in (map(midpoint, part) for part in parts):
             part = Window(max(low, window.low), min(high, window.high), max(bound, window.bound))
             if part.bound < self._task.target and part.low <= part.high:
                 found.append(part)
-        if found and halvings and sag is not None:
+        if found and halvings and slack is not None and self._modelled:
             low, high, bound = found[0]
             shortfall = self._task.target - midpoint(parts[0].bound)
-            if 4 * midpoint(sag) > shortfall and _halving_helps(cells, top.centre - bottom.centre):
+            if 4 * midpoint(slack) > shortfall and _halving_helps(
+                cells, top.centre - bottom.centre
+            ):
                 middle = cut(low, high)
                 halves = Window(low, middle, bound), Window(middle, high, bound)
                 return [w for half in halves for w in self._survivors(half, meeting, halvings - 1)]

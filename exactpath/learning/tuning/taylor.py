@@ -99,12 +99,11 @@ class Parabola:
     def slope(self, x: Any) -> Any:
         return 2 * self.a * x + self.b
 
-    def least_at_centre(self, low: arb, high: arb) -> arb:
-        """Return a guess at the minimum for ``s = 0``. It steers the search and proves nothing."""
+    def extremes_at_centre(self, low: arb, high: arb) -> list[arb]:
+        """Return values for ``s = 0`` that include the extremes. They only steer the search."""
         a, b, c = self.a[0].mid(), self.b[0].mid(), self.c[0].mid()
-        x = min(max((-b / (2 * a)).mid(), low), high) if a > 0 else low if b > 0 else high
-        least: arb = ((a * x + b) * x + c).mid()
-        return least
+        vertex = min(max((-b / (2 * a)).mid(), low), high) if a > 0 else low
+        return [((a * x + b) * x + c).mid() for x in (low, vertex, high)]
 
     def floor_between(self, lower: Any, upper: Any) -> arb:
         """Return an exact lower bound over all s, and all x with ``lower(s) <= x <= upper(s)``.

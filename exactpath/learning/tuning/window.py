@@ -101,10 +101,10 @@ def _choices(kinked: Sequence[Sequence[Cell]], bottom: Edge, top: Edge) -> list[
 
 
 def _minorant(cells: Sequence[Cell], bottom: Edge, top: Edge) -> tuple[Parabola, arb]:
-    """Return a chord lowered until it is below every cell, and a guess at its sag.
+    """Return a chord lowered until it is below every cell, and a guess at its slack.
 
-    The sag is what the chord needs lowering by along the middle of the strip alone. A shorter
-    window reduces that part, and only a narrower strip reduces the rest.
+    The slack is how far the loss strays from a straight line along the middle of the strip. A
+    shorter window reduces that part of the bound's error, and only a narrower strip the rest.
     """
     low, high = bottom.centre, top.centre
     first = min(cells, key=lambda cell: (cell.lower or bottom).centre).loss.at(low)
@@ -112,15 +112,15 @@ def _minorant(cells: Sequence[Cell], bottom: Edge, top: Edge) -> tuple[Parabola,
     slope = _exact((last - first) * (1 / (high - low))) if low < high else NOTHING.b
     offset = _exact(first - slope * low)
     minus_chord = Parabola(NOTHING.a, -slope, -offset)
-    excesses, sag = [], arb(0)
+    excesses, strays = [], [arb(0)]
     for loss, lower, upper in cells:
         lower = lower if lower and lower.centre > low else bottom
         upper = upper if upper and upper.centre < high else top
         above = loss + minus_chord
         excesses.append(above.floor_between(lower.model, upper.model))
         if lower.centre <= upper.centre:
-            sag = max(sag, -above.least_at_centre(lower.centre, upper.centre))
-    return Parabola(NOTHING.a, slope, offset + min(excesses)), sag
+            strays += above.extremes_at_centre(lower.centre, upper.centre)
+    return Parabola(NOTHING.a, slope, offset + min(excesses)), max(strays) - min(strays)
 
 
 def _exact(model: Any) -> Any:
@@ -131,7 +131,7 @@ def _exact(model: Any) -> Any:
 def bound_parts(
     instances: Sequence[Sequence[Cell]], bottom: Edge, top: Edge
 ) -> tuple[list[Part], arb | None]:
-    """Return parts that cover the box, and the chords' total sag if any were needed."""
+    """Return parts that cover the box, and the chords' total slack if any were needed."""
     smooth, kinked = NOTHING, []
     for cells in instances:
         if len(cells) == 1 and not (cells[0].lower or cells[0].upper):
@@ -142,9 +142,9 @@ def bound_parts(
             return [], None
     choices = _choices(kinked, bottom, top)
     if choices is None:
-        chords, sags = zip(*(_minorant(cells, bottom, top) for cells in kinked), strict=True)
+        chords, slacks = zip(*(_minorant(cells, bottom, top) for cells in kinked), strict=True)
         bound = reduce(add, chords, smooth).floor_between(bottom.model, top.model)
-        return [Part(bound, bottom.floor, top.ceiling)], sum(sags, arb(0))
+        return [Part(bound, bottom.floor, top.ceiling)], sum(slacks, arb(0))
     parts = []
     for losses, lower, upper in choices:
         bound = reduce(add, losses, smooth).floor_between(lower.model, upper.model)
