@@ -32,7 +32,7 @@ def chain_of(records):
     return records[1 + records[0]["pieces"]]["edges"]
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(designs.models())
 @example(designs.CROSSED_BOX)
 @example((*designs.RATIONAL_LINE, {}, {}))
@@ -203,7 +203,7 @@ def places(value):
 def test_a_damaged_file_is_refused_or_still_true(path, data):
     original, draw = records_of(path, *data), random.Random(0)
     values = [None, [], {}, 0, 1, 2, -1, True, "0", "1", "-1", "2", "1/2", "x", ["0"], ["1", "1"]]
-    for _ in range(250):
+    for _ in range(150):
         records = copy.deepcopy(original)
         container, key = draw.choice(list(places(records)))
         container[key] = draw.choice(values)

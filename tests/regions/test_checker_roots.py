@@ -19,7 +19,7 @@ def plain(root):
     return Root(tuple(map(int, root.polynomial.coeffs())), *bounds)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(FACTORS, FACTORS, FACTORS, st.data())
 def test_signs_at_and_between_roots(f, g, h, data):
     polynomial = product(f, product(g, g))

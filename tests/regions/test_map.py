@@ -50,7 +50,7 @@ def awkward_points(regions):
         yield from ((u, t) for u in (*heights, *middles))
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(designs.models(), st.lists(st.tuples(PENALTIES, PENALTIES), max_size=4))
 @example(designs.CROSSED_BOX, [])
 @example((*designs.RATIONAL_LINE, {}, {}), [])

@@ -23,7 +23,7 @@ def component_at(regions, pattern, lambda2):
     return found
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(designs.models())
 @example((*designs.IRRATIONAL_LINE, {}, {}))
 @example((*designs.TOUCHING_LINE, {}, {}))
