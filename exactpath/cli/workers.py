@@ -3,6 +3,7 @@
 import functools
 import multiprocessing
 import signal
+import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -25,6 +26,10 @@ def _processes(jobs: int) -> Iterator[Executor]:
         try:
             yield pool
         except KeyboardInterrupt:
+            # Python 3.11's pool prints a traceback if it loses a worker while it still holds
+            # cancelled tasks, so its thread gets a moment to drop them.
+            pool.shutdown(wait=False, cancel_futures=True)
+            time.sleep(0.2)
             for child in multiprocessing.active_children():
                 child.terminate()
             raise
