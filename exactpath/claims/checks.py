@@ -127,7 +127,7 @@ def each(
     count = 0
     for count, value in enumerate(inputs, 1):
         if (found := test(value)) is not None:
-            return Observation(evidence, scope, count, found)
+            return Observation(evidence, f"{scope}; stopped at the first failure", count, found)
     return Observation(evidence, scope, count)
 
 

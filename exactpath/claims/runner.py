@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,10 +102,10 @@ def _perform(task: _Task) -> CheckResult:
 
 def result_of(check: Check, run: Run, deep: bool = False) -> CheckResult:
     """Run one check. Whatever goes wrong in it becomes its outcome."""
-    head = check.name, check.role, check.statement, check.expected
+    result = partial(CheckResult, check.name, check.role, check.statement, check.expected)
 
     def without_evidence(outcome: Outcome, reason: str) -> CheckResult:
-        return CheckResult(*head, outcome, None, "", 0, (reason,), None, ())
+        return result(outcome, None, "", 0, (reason,), None, ())
 
     try:
         seen = check.function(run, **{**check.arguments, **(check.deep if deep else {})})
@@ -119,8 +120,8 @@ def result_of(check: Check, run: Run, deep: bool = False) -> CheckResult:
     except Exception as error:
         return without_evidence("crashed", f"The check raised {type(error).__name__}: {error}")
     outcome: Outcome = "passed" if seen.counterexample is None else "failed"
-    found = seen.evidence, seen.scope, seen.cases, seen.details, seen.counterexample
-    return CheckResult(*head, outcome, *found, tuple(run.certificates))
+    found = seen.scope, seen.cases, seen.details, seen.counterexample, tuple(run.certificates)
+    return result(outcome, seen.evidence, *found)
 
 
 def _verdict(claim: Claim, results: Sequence[CheckResult]) -> Verdict:

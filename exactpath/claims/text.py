@@ -16,13 +16,18 @@ def value_text(value: Value, *, exact: bool = False) -> str:
 
     >>> from fractions import Fraction
     >>> value_text(((Fraction(1, 2), Fraction(3)), (Fraction(0), Fraction(1, 3**20))))
-    '((1/2, 3), (0, ~2.86797e-10))'
+    '[[1/2, 3], [0, ~2.86797e-10]]'
     """
     if isinstance(value, tuple):
-        return f"({', '.join(value_text(item, exact=exact) for item in value)})"
+        items = ", ".join(value_text(item, exact=exact) for item in value)
+        return f"({items})" if _encloses(value) else f"[{items}]"
     if isinstance(value, Interval):
         return value.text(6)
-    return exact_text(value) if exact or is_short(value, 7) else short_text(value)
+    return (
+        exact_text(value)
+        if exact or (value.denominator < 50 and is_short(value, 10))
+        else short_text(value)
+    )
 
 
 def quantity_lines(found: Counterexample) -> list[str]:
@@ -48,7 +53,9 @@ def verdict_text(finding: Finding) -> str:
 
 def evidence_text(finding: Finding) -> str:
     """Return the kind of evidence, with the number of samples, and ``*`` for an argued step."""
-    text = finding.evidence or "none"
+    if finding.verdict == "imported":
+        return "arithmetic only"
+    text: str = finding.evidence or "none"
     if finding.evidence == "sampled":
         text += f" ({sum(c.cases for c in finding.checks if c.evidence == 'sampled'):,})"
     return text + "*" * bool(finding.argument and finding.evidence)
@@ -64,7 +71,7 @@ def summary_text(finding: Finding) -> str:
 
 def tally_text(findings: Sequence[Finding]) -> str:
     """Return how many statements got each verdict."""
-    tally = Counter(finding.verdict for finding in findings)
+    tally: Counter[str] = Counter(finding.verdict for finding in findings)
     words = {
         "holds": "hold" + "s" * (tally["holds"] == 1),
         "corrected": "corrected",
@@ -72,7 +79,7 @@ def tally_text(findings: Sequence[Finding]) -> str:
         "imported": "imported (not verified)",
         "undecided": "undecided",
     }
-    parts = [f"{count} {word}" for v, word in words.items() if (count := dict.get(tally, v))]
+    parts = [f"{tally[verdict]} {word}" for verdict, word in words.items() if tally[verdict]]
     return f"{counted(len(findings), 'statement')}: {', '.join(parts)}."
 
 

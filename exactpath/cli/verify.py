@@ -112,7 +112,9 @@ def _story(finding: Finding) -> Iterator[str]:
     trust = ", so not verified" * (finding.verdict == "imported")
     heading = f"{finding.title} ({finding.id}): {text.verdict_text(finding)}{trust}"
     yield f"{heading}\n{'=' * len(heading)}"
-    yield _wrapped(f"{text.summary_text(finding)}. Evidence: {finding.evidence or 'none'}.")
+    yield _wrapped(
+        f"{text.summary_text(finding)}. Evidence: {text.evidence_text(finding).rstrip('*')}."
+    )
     for label, prose in text.paragraphs(finding):
         yield "\n" + _wrapped(f"{label}: {prose}")
     for check in finding.checks:

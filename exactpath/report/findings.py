@@ -37,9 +37,8 @@ def _check(check: CheckResult) -> Iterator[str]:
 
 def _section(finding: Finding) -> Iterator[str]:
     yield f"## {finding.id}"
-    yield (
-        f"**{finding.title}: {text.verdict_text(finding)}.** {_escaped(text.summary_text(finding))}."
-    )
+    summary = _escaped(text.summary_text(finding))
+    yield f"**{finding.title}: {text.verdict_text(finding)}.** {summary}."
     yield from (f"**{label}.** {_escaped(prose)}" for label, prose in text.paragraphs(finding))
     for check in finding.checks:
         yield from _check(check)

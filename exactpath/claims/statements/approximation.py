@@ -153,9 +153,7 @@ def _claim(loss: bool, penalty: str) -> Claim:
     )
     if penalty == "l2":
         ladder, deep = {"loss": loss, "finest": 6}, {"finest": 11}
-        statement = (
-            "step errs by at most C eps^2, for a C that depends only on R1, p and lambda_min."
-        )
+        statement = "step errs by at most C eps^2, for the explicit C from R1, p and lambda_min."
         return Claim(
             id=f"{number}-l2",
             title=f"{title}, l2",
@@ -185,7 +183,7 @@ def _claim(loss: bool, penalty: str) -> Claim:
                 ),
             ),
         )
-    rate = Fraction(1, 5) if loss else Fraction(4, 9)
+    rate, speed = (Fraction(1, 5), "24/13") if loss else (Fraction(4, 9), "4")
     return Claim(
         id=f"{number}-l1",
         title=f"{title}, l1",
@@ -197,8 +195,9 @@ def _claim(loss: bool, penalty: str) -> Claim:
         repair="Another algorithm, which splits each cell where a feature enters or leaves, has "
         "order 2 in our measurements. Its constant depends on the instance.",
         argument="For eps = 2^-k the knot is 2^k / 6 steps above lambda_min, which is always a "
-        f"third from a whole number. So the error is at least {rate} of eps for every k >= 3, and "
-        "is not O(eps^2).",
+        f"third from a whole number. In its cell the {'loss' if loss else 'coefficient'} moves at "
+        f"a rate of at least {speed} up to the knot, and then stops. The error is at least half "
+        f"the knot's distance from the chord, so at least {rate} of eps for every k >= 3.",
         checks=(
             Check(
                 "knot",

@@ -95,9 +95,9 @@ def same_solution(run: Run, samples: int, convention: str = "zou-hastie") -> Obs
 def _adjugate(matrix: list[list[Any]], ring: Any) -> tuple[list[list[Any]], Any]:
     from sympy.polys.matrices import DomainMatrix
 
-    square = DomainMatrix(matrix, (len(matrix),) * 2, ring.to_domain())
     if len(matrix) == 1:
         return [[ring.one]], matrix[0][0]
+    square = DomainMatrix(matrix, (len(matrix),) * 2, ring.to_domain())
     indices = range(len(matrix))
 
     def cofactor(i: int, j: int) -> Any:

@@ -34,15 +34,20 @@ def missing_height(run: Run, with_height: bool) -> Observation:
     roots, ratios = (10, 100, 1000), []
     for T in (root * root for root in roots):
         H = logistic.bounds.loss_bound(entry_bound=T, low=_LOW, n_features=1)
+        eps = Fraction(1, T**4)
+        if eps > logistic.bounds.path_error(entry_bound=T, low=_LOW, n_features=1).max_step:
+            raise Unsound(f"at T = {T} the step is not small enough for Theorem 4.1")
         with precision(BITS):
             tail = to_ball(H if with_height else 1) * arb(2).log().sqrt()
-            bound = to_ball(H) * ((1 + arb(T).log()) / T).sqrt() + arb(T) ** -2 + tail
+            first = to_ball(H) * ((1 - to_ball(eps).log()) / T).sqrt()
+            bound = first + to_ball(eps**2) + tail
             ratios.append(from_ball(to_ball(_mirrored_losses(fit, T)) / 2 / bound))
     growing = breach(
         {"X": [[1]], "y": [1], "strength": _LOW, "T": [root * root for root in roots]},
         {"deviation / printed expression": ratios},
-        "An instance validates on the row (T) with a label of 1 or -1, equally likely. Take "
-        "eps = 1 / T and delta = 2^-T. With probability 2 delta all T labels agree.",
+        "An instance validates on the row [T] with a label of 1 or -1, equally likely. Take "
+        "eps = T^-4, which is small enough for Theorem 4.1, and delta = 2^-T. With probability "
+        "2 delta all T labels agree.",
         "The mean loss is then off by half the gap between the two losses. That outgrows the "
         "expression inside the O, so its constant cannot be free of H.",
     )
@@ -84,8 +89,8 @@ def coin_of_instances(
         return above if chance > _DELTA else None
 
     scope = (
-        f"every sample from two equally likely instances, which train on X = y = (1) and validate "
-        f"on ({_ENTRY}) with either label; strength{'s from' if penalty == 'l2' else ''} {_LOW}"
+        f"every sample from two equally likely instances, which train on X = y = [1] and validate "
+        f"on [{_ENTRY}] with either label; strength{'s from' if penalty == 'l2' else ''} {_LOW}"
         f"{' to 1' * (penalty == 'l2')}, and delta = {_DELTA}"
     )
     return each(sizes, test, scope).adding(*details)
@@ -100,7 +105,7 @@ def relay(p: int) -> tuple[Rows, list[Fraction]]:
 
 
 def fixed_margin(run: Run, sizes: Sequence[int], margin: Fraction) -> Observation:
-    """Fewer than n instances with ``2^n`` features are shattered with this margin, for some n."""
+    """For some n, `relay` with ``2^n`` features fails to shatter n instances with this margin."""
 
     def least_gap(n: int) -> Fraction:
         X, strengths = relay(2**n)
@@ -178,13 +183,13 @@ CLAIMS = (
         weaker=True,
         summary="No bound is uniform in lambda and free of p",
         printed=f"{_PRINTED} We read it as Theorem 4.5 uses it: at all strengths at once, with "
-        "constants that are free of p. Only that reading is refuted.",
+        "constants and a step that are free of p. Only that reading is refuted.",
         repair="At one strength that is fixed in advance, Hoeffding's inequality gives "
         "H sqrt(ln(2 / delta) / (2T)). That does not cover a strength chosen from the sample.",
         argument="Suppose that the construction works for every p = 2^n, as it does for those "
         "computed. Draw T <= n / 2 instances uniformly from its n. Some strength has a low loss on "
         "those drawn and a high loss on the others, so its mean is off by at least half the gap. "
-        "But m = 2 and H do not depend on p, so the printed bound tends to 0 as T grows.",
+        "But m = 2 and H do not depend on p, so with eps = 1 / T the printed bound tends to 0.",
         checks=(
             Check(
                 "margin",

@@ -45,7 +45,8 @@ def sample_sizes(run: Run, features: int, factor: int = 2) -> Observation:
 
         def enough(n: int) -> bool:
             logs = arb(bounds.growth(p, n, model=model)).log(), to_ball(2 / delta).log()
-            return at_most(sum((factor * log / n).sqrt() for log in logs), to_ball(eps))
+            first, second = ((factor * log / n).sqrt() for log in logs)
+            return at_most(first + second, to_ball(eps))
 
         n = size(*setting)
         with precision(BITS):
@@ -76,7 +77,8 @@ def one_function(run: Run, factor: Fraction = Fraction(1, 2)) -> Observation:
         computed = {"n": n, "probability": chance}
         return breach({"eps": eps, "delta": delta}, computed, "The probability is above delta.")
 
-    grid = product(*[[Fraction(1, k) for k in (2, 5, 10, 20)]] * 2)
+    levels = [Fraction(1, k) for k in (2, 5, 10, 20)]
+    grid = product(levels, levels)
     return each(grid, test, "a fair coin, with eps and delta each 1/2, 1/5, 1/10 and 1/20")
 
 
@@ -105,7 +107,7 @@ def khovanskii(run: Run, rows: int, parameters: int = 1) -> Observation:
         with precision(BITS):
             scale = cells * components * (arb.const_e() / 2) ** 2
             fits = [at_most(arb(2) ** n, scale * n * n) for n in (N, N + 1)]
-        if fits == [True, False] and 2**N <= 2 ** (m * m + 20) * cells**2:
+        if fits == [True, False] and (cells**2).bit_length() + m * m + 20 > N:
             return None
         given = {"m": m, "cells": cells}
         return breach(given, {"N": N}, "N is not the largest solution, or is above the formula.")
@@ -149,9 +151,9 @@ CLAIMS = (
             Check(
                 "sizes",
                 "extra",
-                "If n instances take at most P(n) patterns, the excess is at most H (sqrt(2 ln P(n) "
-                "/ n) + sqrt(2 ln(2 / delta) / n)), which has a logarithm that the theorem avoids. "
-                "The sample sizes of exactpath are the least n that make it eps.",
+                "If n instances take at most P(n) patterns, the excess is at most "
+                "H (sqrt(2 ln P(n) / n) + sqrt(2 ln(2 / delta) / n)), which has a logarithm that "
+                "the theorem avoids. Our sample sizes are the least n that bring it down to eps.",
                 sample_sizes,
                 {"features": 6},
                 {"features": 50},

@@ -5,15 +5,14 @@ from fractions import Fraction
 from itertools import product, zip_longest
 from typing import TypeAlias
 
+from flint import fmpz_mat
 from hypothesis import strategies as st
 
 from exactpath.claims.checks import Check, Claim, Observation, Run, Unsound, breach, data_of, each
 from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.inputs import dot
 from exactpath.data.arrays import Rows, Vector
-from exactpath.data.dataset import as_dataset
 from exactpath.lasso.path import lasso_path, stream_path
-from exactpath.lasso.problem import problem_of
 from exactpath.lasso.worst_case import extend_worst_case, mairal_yu
 from exactpath.learning import bounds
 from exactpath.learning.lower_bound import shatter
@@ -66,9 +65,9 @@ def _spanned(draw: st.DrawFn, features: int) -> tuple[Rows, Vector]:
     p = draw(st.integers(1, features))
     row = st.tuples(*[st.integers(-3, 3).map(Fraction)] * p)
     rows = st.lists(row, min_size=p, max_size=p + 2)
-    X = draw(rows.filter(lambda X: problem_of(X, [0] * len(X)).gram.rank() == p))
+    X = tuple(draw(rows.filter(lambda X: fmpz_mat([[int(x) for x in r] for r in X]).rank() == p)))
     coef = draw(row.filter(any))
-    return as_dataset(X, [0] * len(X)).X, tuple(dot(row, coef) for row in X)
+    return X, tuple(dot(row, coef) for row in X)
 
 
 def step(run: Run, samples: int, features: int, last_sign: int = -1) -> Observation:
@@ -124,7 +123,7 @@ def shattering(run: Run, features: int, elastic_net: bool) -> Observation:
         if (len(built.thresholds), len(built.X[0]), built.lambda2 > 0) != (p, p, elastic_net):
             raise Unsound(f"the certificate for p = {p} is about another class")
     seen = Observation("certificate", f"every subset for p = 1 to {features}", features)
-    ridge = f", all at lambda2 = {short_text(built.lambda2)}" * elastic_net
+    ridge = f", at lambda2 = {short_text(built.lambda2)}" * elastic_net
     return seen.adding(
         f"At p = {features}, {2**features:,} penalties give all the patterns{ridge}."
     )
@@ -217,7 +216,7 @@ CLAIMS = (
         printed="If X has independent columns, y is in their span and the LASSO path has k "
         "segments, then one more row and column give a path of 3k - 1. It runs through the old "
         "patterns with the new feature at 0, back through them with it positive, and on through "
-        "their negatives. From X = y = (1) this gives (3^p + 1) / 2 segments and all 2^p supports.",
+        "their negatives. From X = y = [1] this gives (3^p + 1) / 2 segments and all 2^p supports.",
         checks=(
             Check(
                 "worst-case",

@@ -1,17 +1,26 @@
 """The poster's three bounds on the excess risk of hold-out selection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from exactpath import holdout
 from exactpath.claims.checks import Check, Claim, Observation, Run, Unsound, breach
+from exactpath.claims.findings import Role
 from exactpath.errors import LimitError
-from exactpath.notation.numbers import short_text
+from exactpath.notation.numbers import counted, short_text
 
 
-def laboratories(run: Run, bound: str, names: Sequence[str]) -> Observation:
-    """A bound fails with probability at most delta in each of these laboratories."""
-    cases = [case for case in holdout.laboratory_cases() if case.name in names]
+def laboratories(
+    run: Run, bound: str, names: Sequence[str], draws: int | None = None
+) -> Observation:
+    """A bound fails with probability at most delta in each of these laboratories.
+
+    Without ``draws``, every sample is enumerated.
+    """
+    cases = [
+        replace(case, draws=draws) for case in holdout.laboratory_cases() if case.name in names
+    ]
     details, count, found = [], 0, None
     for case in cases:
         failure = case.check(seed=run.seed)[bound]
@@ -28,14 +37,13 @@ def laboratories(run: Run, bound: str, names: Sequence[str]) -> Observation:
         chance = short_text(failure.interval.upper, 2, direction=1)
         details.append(
             f"With {case.description}, n = {case.n:,} and delta = {case.delta}, it fails with "
-            + (f"probability {chance}." if case.draws is None else "")
-            + (f"probability at most {chance}, at 99% confidence." if case.draws else "")
+            f"probability at most {chance}{', at 99% confidence' * bool(draws)}."
         )
-    if any(case.draws for case in cases):
-        scope = "seeded samples from distributions of finite support, with exact risks"
-        return Observation("sampled", scope, count, found, tuple(details))
-    scope = "every sample from distributions of finite support, with exact risks"
-    return Observation("exhaustive", scope, count, found, tuple(details))
+    scope = (
+        f"{'seeded samples' if draws else 'every sample'} from "
+        f"{counted(len(cases), 'distribution')} of finite support, with exact risks"
+    )
+    return Observation("sampled" if draws else "exhaustive", scope, count, found, tuple(details))
 
 
 def fair_coin(run: Run, bound: str, n_val: int) -> Observation:
@@ -58,23 +66,13 @@ def fair_coin(run: Run, bound: str, n_val: int) -> Observation:
     return seen.adding(f"The bound is negative with probability {short_text(chance)}.")
 
 
-def _in_laboratories(bound: str, repaired: bool = False) -> tuple[Check, Check]:
-    statement = f"The {'repaired ' * repaired}bound fails with probability at most delta."
-    first, second = (
-        Check(
-            name,
-            "repair" if repaired else "printed",
-            statement,
-            laboratories,
-            {"bound": bound, "names": names[:1]},
-            {"names": names},
-        )
-        for name, names in (
-            ("enumerated", ("constants", "one-feature")),
-            ("drawn", ("signs", "bins")),
-        )
-    )
-    return first, second
+def _in_laboratories(bound: str, role: Role = "printed") -> Iterator[Check]:
+    repaired = "repaired " * (role == "repair")
+    statement = f"The {repaired}bound fails with probability at most delta."
+    enumerated = {"bound": bound, "names": ("constants", "one-feature")}
+    yield Check("enumerated", role, statement, laboratories, enumerated)
+    drawn = {"bound": bound, "names": ("bins", "signs"), "draws": 120}
+    yield Check("drawn", role, statement, laboratories, drawn, {"draws": 3000})
 
 
 _TERMS = (
@@ -92,7 +90,7 @@ CLAIMS = (
         printed="With probability 1 - delta, the model that is fitted on n_t points and selected "
         f"on n_v others has excess risk at most M(L) + V(L, n_v), for L = 2k + 2. Here {_TERMS} "
         "(We take the poster's L and L_1 to be the same.)",
-        checks=_in_laboratories("theorem_1"),
+        checks=tuple(_in_laboratories("theorem_1")),
     ),
     Claim(
         id="poster-thm-2",
@@ -122,7 +120,7 @@ CLAIMS = (
                 fair_coin,
                 {"bound": "theorem_2_repaired", "n_val": 1200},
             ),
-            *_in_laboratories("theorem_2_repaired", repaired=True),
+            *_in_laboratories("theorem_2_repaired", "repair"),
         ),
     ),
     Claim(
@@ -134,6 +132,6 @@ CLAIMS = (
         printed="If each fit is within rho of the least training loss, then with probability "
         "1 - delta the selected model has excess risk at most M(L) + V(L, n_v) + rho, for "
         f"L = 3k + 2. Here {_TERMS}",
-        checks=_in_laboratories("theorem_3"),
+        checks=tuple(_in_laboratories("theorem_3")),
     ),
 )

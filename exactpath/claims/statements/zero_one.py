@@ -137,7 +137,7 @@ CLAIMS = (
             Check(
                 "sizes",
                 "repair",
-                "The explicit sample size makes the excess in the repaired Theorem 4.4 at most tau.",
+                "The explicit sample size brings the repaired Theorem 4.4's excess down to tau.",
                 enough_instances,
             ),
         ),
