@@ -1,0 +1,213 @@
+"""The charts of a tuning: its loss along lambda1, or over both penalties."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from fractions import Fraction
+
+from flint import arb
+
+from exactpath.arithmetic.balls import midpoint, precision
+from exactpath.arithmetic.interval import Interval
+from exactpath.arithmetic.rationals import ZERO, decimal_exponent, to_fmpq
+from exactpath.errors import InputError
+from exactpath.learning.losses import Loss, loss_at
+from exactpath.learning.tuning import Tuning
+from exactpath.learning.tuning.family import Family
+from exactpath.report.figures.chart import (
+    COLOURS,
+    GREY,
+    INK,
+    WHITE,
+    Area,
+    Chart,
+    Dots,
+    Key,
+    Line,
+    Room,
+    shade,
+    simplified,
+    thinned,
+)
+from exactpath.report.figures.contours import loops_below
+from exactpath.report.figures.scales import (
+    SCALES,
+    TEN,
+    Linear,
+    Scale,
+    choice,
+    equals,
+    number,
+    padded,
+    scale_of,
+)
+from exactpath.work import Progress
+
+VIEWS = ("auto", "curve", "surface")
+
+_SAMPLES = 200
+_MOST_BREAKPOINTS = 150
+_COLUMNS, _ROWS = 80, 32
+_LEVELS = 7
+_L1, _L2 = r"\lambda_1", r"\lambda_2"
+
+
+def loss_chart(
+    best: Tuning,
+    room: Room,
+    *,
+    view: str = "auto",
+    scale: str = "auto",
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Chart:
+    """Return the mean validation loss with the tuned point.
+
+    It is a surface if both penalties vary, unless the search ran out of budget: a surface takes
+    more paths, and the curve along lambda1 is known already.
+    """
+    choice(view, "view", VIEWS)
+    choice(scale, "scale", SCALES)
+    firsts, seconds = best.lambda1_range, best.lambda2_range
+    if view == "surface" and not (firsts.width and seconds.width):
+        raise InputError("a surface needs a range of both penalties; give view='curve'")
+    family = Family(best._instances, best._options, executor)
+    if view == "surface" or (view == "auto" and firsts.width and seconds.width and best.decided):
+        chart = _surface(best, room, family, scale, progress)
+    elif seconds.width and not firsts.width:
+        chart = _ridge_curve(best, family, scale, progress)
+    else:
+        chart = _curve(best, scale)
+    word = {"exact": "Minimum", "within-gap": "Minimum, to within the gap"}.get(best.status)
+    point = f"${_L1} {equals(best.lambda1)}$, ${_L2} {equals(best.lambda2)}$"
+    chart.notes.insert(
+        0, f"{word or 'Undecided; best so far'}: loss ${equals(best.loss, 6)}$ at {point}."
+    )
+    return chart
+
+
+def _scale(kind: str, span: Interval, tuned: Fraction, knots: Sequence[Fraction] = ()) -> Scale:
+    """Return a scale for a penalty: logarithmic if what matters lies near its low end."""
+    low, high = span.lower, span.upper
+    if low == high:
+        return Linear(low / 2, low * 3 / 2 or Fraction(1))
+    middle = knots[len(knots) // 2] if knots else high
+    marks = [value for value in (tuned, middle) if value]
+    if kind == "auto":
+        wide = 0 < 30 * low < high or any(12 * mark < high for mark in marks if mark > low)
+        kind = "log" if wide else "linear"
+    landmarks = [*marks, high / 10, *(mark / 10 for mark in marks if mark < high)]
+    return scale_of(kind, low, high, knots if kind == "segments" else landmarks)
+
+
+def _grid(scale: Scale, span: Interval, count: int, extra: Sequence[Fraction]) -> list[Fraction]:
+    values = {span.lower, span.upper, *extra, *(scale.value(k / count) for k in range(1, count))}
+    return sorted(value for value in values if span.lower <= value <= span.upper)
+
+
+def _means(losses: Sequence[Loss], points: Sequence[Fraction]) -> list[Fraction]:
+    """Return mean losses, rounded to 256 bits: exact sums grow with the number of instances."""
+    with precision(256):
+        totals = (sum((arb(loss_at(f, x)) for f in losses), arb(0)) for x in map(to_fmpq, points))
+        return [midpoint(total / len(losses)) for total in totals]
+
+
+def _knots(best: Tuning) -> list[Fraction]:
+    every = best.curve.breakpoints
+    return [every[k] for k in thinned(len(every), _MOST_BREAKPOINTS)]
+
+
+def _line(
+    best: Tuning, x: Scale, title: str, losses: dict[Fraction, Fraction], at: Fraction
+) -> Chart:
+    noise = best.loss / 2**200  # from `_means`
+    losses = {v: best.loss if abs(loss - best.loss) < noise else loss for v, loss in losses.items()}
+    y = padded(losses.values(), Fraction(1, 10))
+    chart = Chart(x, y, f"${title}$", "mean validation loss")
+    points = [(x.place(value), y.place(loss)) for value, loss in losses.items()]
+    across, up = x.place(at), y.place(best.loss)
+    chart.lines.append(Line([(0, up), (across, up), (across, 0)], GREY, 0.5, (2, 2)))
+    chart.lines.append(Line(simplified(points), COLOURS[0], 1.4))
+    _mark(chart, across, up)
+    return chart
+
+
+def _mark(chart: Chart, across: float, up: float) -> None:
+    chart.dots += [Dots([(across, up)], INK, 3.4), Dots([(across, up)], WHITE, 2.0)]
+
+
+def _curve(best: Tuning, kind: str) -> Chart:
+    span, knots = best.curve.domain, _knots(best)
+    x = _scale(kind, span, best.lambda1, knots)
+    points = _grid(x, span, _SAMPLES, [best.lambda1, *knots])
+    losses = dict(zip(points, _means(best.curve._losses, points), strict=True))
+    chart = _line(best, x, _L1, losses, best.lambda1)
+    if knots and len(knots) == len(best.curve.breakpoints):
+        chart.lines += [Line([(at, 0), (at, 0.025)], GREY, 0.4) for at in map(x.place, knots)]
+        chart.notes.append("Grey ticks mark the knots.")
+    up = chart.y.place(best.loss)
+    for tie in best.minimizers[:_MOST_BREAKPOINTS]:
+        ends = [(x.place(tie.lower), up), (x.place(tie.upper), up)]
+        chart.dots.insert(0, Dots(ends, INK, 1.8))
+        chart.lines.append(Line(ends, INK, 2.2))
+    if len(best.minimizers) > 1 or any(tie.width for tie in best.minimizers):
+        chart.notes.append("Ties are black.")
+    return chart
+
+
+def _sweep(
+    family: Family,
+    firsts: Sequence[Fraction],
+    seconds: Sequence[Fraction],
+    progress: Progress | None,
+) -> list[list[Fraction]]:
+    rows = []
+    for second in seconds:
+        rows.append(_means(family.line(second, firsts[0], firsts[-1]), firsts))
+        if progress:
+            progress(len(rows), len(seconds))
+    return rows
+
+
+def _ridge_curve(best: Tuning, family: Family, kind: str, progress: Progress | None) -> Chart:
+    x = _scale(kind, best.lambda2_range, best.lambda2)
+    points = _grid(x, best.lambda2_range, _COLUMNS, [best.lambda2])
+    rows = _sweep(family, [best.lambda1], points, progress)
+    losses = {point: row[0] for point, row in zip(points, rows, strict=True)}
+    return _line(best, x, _L2, losses, best.lambda2)
+
+
+def _surface(
+    best: Tuning, room: Room, family: Family, kind: str, progress: Progress | None
+) -> Chart:
+    x = _scale(kind, best.lambda1_range, best.lambda1, _knots(best))
+    y = _scale(kind, best.lambda2_range, best.lambda2)
+    firsts = _grid(x, best.lambda1_range, _COLUMNS, [best.lambda1])
+    seconds = _grid(y, best.lambda2_range, _ROWS, [best.lambda2])
+    rows = _sweep(family, firsts, seconds, progress)
+    chart = Chart(x, y, f"${_L1}$", f"${_L2}$")
+    chart.areas.append(Area([[(0, 0), (1, 0), (1, 1), (0, 1)]], shade(0)))
+    rise = max(map(max, rows)) - best.loss
+    if rise > best.loss / 2**200:
+        levels = _levels(rise)[: max(1, room.lines - 2)]
+        # Square roots make the interpolation right near a quadratic minimum.
+        values = [[float(max(ZERO, v - best.loss) / rise) ** 0.5 for v in row] for row in rows]
+        places = list(map(x.place, firsts)), list(map(y.place, seconds))
+        step = 1 / room.lines * min(1.25, room.lines / (len(levels) + 2))
+        chart.keys.append(Key(1 - step / 2, "excess loss"))
+        chart.keys.append(Key(1 - 1.5 * step, f"$> {number(levels[0])}$", swatch=shade(0)))
+        for k, level in enumerate(levels, 1):
+            loops = list(map(simplified, loops_below(*places, values, float(level / rise) ** 0.5)))
+            colour = shade(k / len(levels))
+            chart.areas.append(Area(loops, colour))
+            chart.lines += [Line([*loop, loop[0]], GREY, 0.35) for loop in loops]
+            chart.keys.append(Key(1 - (k + 1.5) * step, rf"$\leq {number(level)}$", swatch=colour))
+    _mark(chart, x.place(best.lambda1), y.place(best.lambda2))
+    chart.notes.append(f"Contours are sampled on a grid of {len(firsts)} by {len(seconds)}.")
+    return chart
+
+
+def _levels(rise: Fraction) -> list[Fraction]:
+    """Return falling levels below a positive number, from 1 and 3 times the powers of ten."""
+    top = decimal_exponent(rise)
+    ladder = (k * TEN**exponent for exponent in range(top, top - _LEVELS, -1) for k in (3, 1))
+    return [level for level in ladder if level < rise][:_LEVELS]

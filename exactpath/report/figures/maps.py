@@ -1,0 +1,177 @@
+"""The chart of a region map, like Figure 2 of the paper."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Protocol
+
+from exactpath.arithmetic.algebraic import Algebraic
+from exactpath.arithmetic.rationals import round_significant
+from exactpath.arithmetic.reading import penalty_range
+from exactpath.errors import InputError
+from exactpath.notation.numbers import counted, pattern_text, short_text
+from exactpath.regions import RegionMap
+from exactpath.regions.plane import Range
+from exactpath.report.figures.chart import INK, Area, Chart, Line, Point, Room, shade, simplified
+from exactpath.report.figures.placing import Labeller, Shape
+from exactpath.report.figures.scales import SCALES, Scale, choice, scale_of
+
+LABELS = ("auto", "patterns", "numbers", "none")
+
+_LONGEST_PATTERN = 6
+_MOST_LEADERS = 24
+_MOST_NAMED_BOUNDARIES = 20
+_LINEAR_RATIO = 30
+_ROWS = 96
+
+
+class _Sampler(Protocol):
+    def __call__(
+        self, lambda2: Sequence[Fraction], /, *, top: object
+    ) -> Sequence[tuple[Fraction, Fraction]]: ...
+
+
+def map_chart(
+    regions: RegionMap,
+    room: Room,
+    *,
+    labels: str = "auto",
+    scale: str = "auto",
+    lambda1: object = None,
+    lambda2: object = None,
+) -> Chart:
+    """Return the pieces, shaded by their number of active features, with their boundaries."""
+    choice(labels, "labels", LABELS)
+    choice(scale, "scale", SCALES)
+    arcs = [arc for boundary in regions.boundaries for arc in boundary.arcs]
+    vertices = [vertex for arc in arcs for vertex in (arc.start, arc.end)]
+    across, up = (
+        _landmarks([v.lambda1 for v in vertices]),
+        _landmarks([v.lambda2 for v in vertices]),
+    )
+    x = _scale(scale, _window(lambda1, regions.lambda1, "lambda1"), across, Fraction(9, 8))
+    window = _window(lambda2, regions.lambda2, "lambda2")
+    y = _scale(scale, window, up or _ridge_sizes(regions), Fraction(2))
+    chart = Chart(x, y, r"$\lambda_1$", r"$\lambda_2$")
+    rows = [y.low, *(y.value(k / _ROWS) for k in range(1, _ROWS)), y.high]
+    rows += [value for value in up if scale == "segments" and y.low < value < y.high]
+
+    sizes = [len(piece.support) for piece in regions.pieces]
+    fewest, most = min(sizes), max(sizes)
+    shapes: list[tuple[int, Shape]] = []
+    for i, piece in enumerate(regions.pieces):
+        for component in piece.components:
+            if outline := _traced(component.outline, chart, rows):
+                colour = shade((sizes[i] - fewest) / max(2, most - fewest))
+                chart.areas.append(Area([simplified(outline)], colour))
+                shapes.append((i, Shape(outline)))
+    curves = {}
+    for j, boundary in enumerate(regions.boundaries):
+        traces = (_traced(arc.polyline, chart, rows) for arc in boundary.arcs)
+        if seen := [simplified(points) for points in traces if points]:
+            curves[j] = seen
+    weight = 0.8 if len(arcs) < 40 else 0.5 if len(arcs) < 400 else 0.25
+    chart.lines += [Line(points, INK, weight) for seen in curves.values() for points in seen]
+
+    visible = len({i for i, _ in shapes})
+    count = counted(len(sizes), "piece")
+    count = count if visible == len(sizes) else f"{visible:,} of {count}"
+    chart.notes.append(f"{count}; the darker, the more features are active.")
+    if labels == "auto":
+        labels = "patterns" if len(regions.names) <= _LONGEST_PATTERN else "numbers"
+    if labels != "none":
+        _label(chart, room, regions, shapes, curves, labels == "numbers")
+    return chart
+
+
+def _landmarks(numbers: Sequence[Algebraic | None]) -> list[Fraction]:
+    """Return the distinct positive, finite numbers, ascending; an irrational one is rounded."""
+    found = (
+        round_significant(x.enclosure(15).lower, 9) if x.rational is None else x.rational
+        for x in numbers
+        if x is not None
+    )
+    return sorted({value for value in found if value > 0})
+
+
+def _ridge_sizes(regions: RegionMap) -> list[Fraction]:
+    """Return the lambda2 that halves a first coefficient: the scale of a map without vertices."""
+    pieces = [piece for piece in regions.pieces if piece.support]
+    first = min(pieces, key=lambda piece: len(piece.support), default=None)
+    rows = [function.denominator.rows[0] for function in first.coef] if first else []
+    return [Fraction(row[-2], row[-1]) for row in rows if len(row) > 1 and row[-2]][:1]
+
+
+def _window(given: object, box: Range, name: str) -> Range:
+    if given is None:
+        return box
+    low, high = penalty_range(given, name)
+    if low == high or low < box[0] or (box[1] is not None and high > box[1]):
+        top = "infinity" if box[1] is None else short_text(box[1])
+        raise InputError(
+            f"{name} must be a range of some width within the map's, {short_text(box[0])} to {top}"
+        )
+    return low, high
+
+
+def _scale(kind: str, window: Range, landmarks: Sequence[Fraction], beyond: Fraction) -> Scale:
+    """Return a scale for a window; an open one ends some way beyond the last landmark."""
+    low, high = window
+    inside = [v for v in landmarks if low < v and (high is None or v < high)]
+    last = inside[-1] if inside else 2 * low or Fraction(1)
+    if kind == "auto":
+        wide = inside and (high or last) - low > _LINEAR_RATIO * (inside[0] - low)
+        kind = "log" if wide else "linear"
+    top = last * beyond**2 * 2 if kind == "log" else low + (last - low) * beyond
+    return scale_of(kind, low, top if high is None else high, inside)
+
+
+def _traced(sample: _Sampler, chart: Chart, rows: Sequence[Fraction]) -> list[Point]:
+    """Return an outline or arc, sampled more finely where it runs flat; nothing if it is unseen."""
+    x, y, values = chart.x, chart.y, list(rows)
+    for _ in range(7):
+        points = [(x.place(a), y.place(b)) for a, b in sample(values, top=x.high)]
+        finer = {
+            (p[1] + q[1]) / 2
+            for p, q in pairwise(points)
+            if abs(p[1] - q[1]) > 2e-4 and abs(_framed(p[0]) - _framed(q[0])) > 0.025
+        }
+        if not finer:
+            break
+        values += map(y.value, finer)
+    across = [point[0] for point in points]
+    return points if points and max(across) > 0 and min(across) < 1 else []
+
+
+def _framed(place: float) -> float:
+    return max(0.0, min(1.0, place))
+
+
+def _label(
+    chart: Chart,
+    room: Room,
+    regions: RegionMap,
+    shapes: Sequence[tuple[int, Shape]],
+    curves: dict[int, list[list[Point]]],
+    numbers: bool,
+) -> None:
+    def name(i: int) -> tuple[str, float]:
+        if numbers:
+            return f"$P_{{{i + 1}}}$", 0.8 + 0.45 * len(str(i + 1))
+        signs = pattern_text(regions.patterns[i])
+        return "$" + r"\,".join(f"{{{sign}}}" for sign in signs) + "$", 0.95 * len(signs)
+
+    labeller = Labeller(chart, room, list(curves.values()))
+    small = [(i, shape) for i, shape in shapes if not labeller.inside(shape, *name(i))]
+    small.sort(key=lambda entry: -entry[1].area)
+    led = small if len(small) <= _MOST_LEADERS else []
+    for _, shape in led:
+        labeller.reserve(shape.centre)
+    missing = len(small) - sum(labeller.beside(shape.centre, *name(i)) for i, shape in led)
+    left_out = [counted(missing, "small part")] * bool(missing)
+    if numbers and len(curves) <= _MOST_NAMED_BOUNDARIES:
+        texts = ((f"$q_{{{j + 1}}}$", 0.9 + 0.45 * len(str(j + 1))) for j in curves)
+        missing = sum(not labeller.on_curve(k, *text) for k, text in enumerate(texts))
+        left_out += [counted(missing, "boundary", "boundaries")] * bool(missing)
+    if left_out:
+        chart.notes.append(f"No room to label {' and '.join(left_out)}.")
