@@ -1,6 +1,6 @@
 """The worst-case path and the lower bound: Proposition B.6 and Theorem 3.5."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product, zip_longest
 from typing import TypeAlias
@@ -13,6 +13,7 @@ from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.inputs import dot
 from exactpath.data.arrays import Rows, Vector
 from exactpath.lasso.path import lasso_path, stream_path
+from exactpath.lasso.segment import Segment
 from exactpath.lasso.worst_case import extend_worst_case, mairal_yu
 from exactpath.learning import bounds
 from exactpath.learning.lower_bound import shatter
@@ -29,8 +30,10 @@ def successor(patterns: Sequence[Pattern], last_sign: int = -1) -> Iterator[Patt
     yield from ((*(last_sign * sign for sign in pattern), 1) for pattern in patterns[1:])
 
 
-def _disorder(X: Rows, y: Vector, stated: Sequence[Pattern]) -> Counterexample | None:
-    found = (segment.pattern for segment in stream_path(X, y))
+def _disorder(
+    X: Rows, y: Vector, segments: Iterable[Segment], stated: Iterable[Pattern]
+) -> Counterexample | None:
+    found = (segment.pattern for segment in segments)
     for place, (ours, theirs) in enumerate(zip_longest(found, stated, fillvalue=()), 1):
         if ours != theirs:
             computed = {"segment": place, "pattern": ours, "stated pattern": theirs}
@@ -45,13 +48,13 @@ def worst_case(run: Run, features: int, certified: int, last_sign: int = -1) -> 
     def test(p: int) -> Counterexample | None:
         X, y = mairal_yu(p)
         stated[:] = list(successor(stated, last_sign))
-        if p <= certified:
-            run.certified(lasso_path(X, y), f"p{p}")
         supports = len({tuple(map(abs, pattern)) for pattern in stated})
         if (len(stated), supports) != ((3**p + 1) // 2, 2**p):
             computed = {"segments": len(stated), "supports": supports}
             return breach({"p": p}, computed, "The stated order has other counts.")
-        return _disorder(X, y, stated)
+        if p > certified:
+            return _disorder(X, y, stream_path(X, y), stated)
+        return _disorder(X, y, run.certified(lasso_path(X, y), f"p{p}").segments, stated)
 
     scope = f"every segment for p = 1 to {features}"
     scope += f", with certificates up to p = {certified}" * (certified < features)
@@ -75,7 +78,8 @@ def step(run: Run, samples: int, features: int, last_sign: int = -1) -> Observat
 
     def test(problem: tuple[Rows, Vector]) -> Counterexample | None:
         before = [segment.pattern for segment in stream_path(*problem)]
-        return _disorder(*extend_worst_case(*problem), list(successor(before, last_sign)))
+        X, y = extend_worst_case(*problem)
+        return _disorder(X, y, stream_path(X, y), successor(before, last_sign))
 
     scope = f"integer X with up to {features} independent columns, and y in their span"
     return run.sampled(_spanned(features), test, samples, scope)
