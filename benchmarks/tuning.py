@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import ElasticNetCV, LassoCV
 
 import exactpath as ep
-from benchmarks.measure import Row, duration, ratio_row, seconds
+from benchmarks.measure import Row, duration, in_process, ratio_row, seconds
 
 RATIOS = [0.1, 0.5, 0.7, 0.9, 0.95, 0.99, 1]
 
@@ -61,7 +61,12 @@ def _growth() -> Iterator[Row]:
     yield ratio_row("LASSO on 1,000 instances of 20 x 5", *seconds(many, few), "100 instances", 15)
     large, small = _peak(many), _peak(few)
     measured = f"{large / small:.3g} times 100 instances ({large:.3g} MB against {small:.3g} MB)"
-    yield Row("The same, peak memory", measured, "at most 15", large <= 15 * small)
+    yield Row("The same, peak of Python's allocations", measured, "at most 15", large <= 15 * small)
+    # FLINT's long numbers escape tracemalloc, so whole processes are measured too.
+    code = "from benchmarks.tuning import ep, _instances; ep.tune(_instances({}))"
+    idle, small, large = (in_process(code.format(count))[1] for count in (1, 100, 1000))
+    measured = f"{large - idle:.3g} MB against {small - idle:.3g} MB for 100 instances"
+    yield Row("The same with the data, peak process memory above that for one instance", measured)
     calls = [partial(ep.tune, instances[:n], None, (0, 1000)) for n in (5, 10, 20, 50)]
     base, *others = seconds(*calls, rounds=1)
     for count, took in zip((10, 20, 50), others, strict=True):

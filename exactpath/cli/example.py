@@ -13,7 +13,7 @@ from exactpath.cli.options import NUMBER, NUMBERS, lambda2_option, model_options
 from exactpath.cli.output import UNDECIDED, notice, progress_bar
 from exactpath.cli.regions import _Ends, _split
 from exactpath.cli.tables import Reader, table_argument, table_options
-from exactpath.cli.tune import _ends
+from exactpath.cli.tune import range_ends
 from exactpath.data.conventions import Options
 from exactpath.data.tables import Table
 from exactpath.errors import InputError
@@ -199,7 +199,7 @@ def tuning(
     publish: Publisher,
 ) -> None:
     """The best penalties for SOURCE: a table in folds, or a folder."""
-    ranges = lambda1 and _ends(lambda1, "--lambda1"), _ends(lambda2, "--lambda2")
+    ranges = lambda1 and range_ends(lambda1, "--lambda1"), range_ends(lambda2, "--lambda2")
     with progress_bar("steps") as progress:
         limits = {"gap": gap, "max_seconds": max_seconds, "progress": progress}
         best = tune(loaded.instances, *ranges, **limits, **vars(options))

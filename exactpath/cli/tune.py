@@ -134,8 +134,8 @@ def command(
     For a folder, with --convention paper and a range that starts above 0, the command also prints
     what Theorem 3.4 guarantees on new instances.
     """
-    span = None if lambda1 is None else _ends(lambda1, "--lambda1")
-    ridge = _ends(lambda2, "--lambda2")
+    span = None if lambda1 is None else range_ends(lambda1, "--lambda1")
+    ridge = range_ends(lambda2, "--lambda2")
     promise = _guarantee(loaded, span, ridge, options, delta)
     if certificate is not None and ridge[0] != ridge[1]:
         raise InputError("a certificate covers one value of --lambda2, not a range")
@@ -178,7 +178,8 @@ def command(
     write_certificate(best, certificate)
 
 
-def _ends(values: tuple[Fraction, ...], flag: str) -> Range:
+def range_ends(values: tuple[Fraction, ...], flag: str) -> Range:
+    """Return the range that a flag gave as one number or as LOW,HIGH."""
     if len(values) > 2:
         raise InputError(f"{flag} has {len(values)} numbers; give one, or LOW,HIGH")
     return values[0], values[-1]
