@@ -16,6 +16,7 @@ from exactpath.cli.options import (
     model_options,
 )
 from exactpath.cli.output import Numbers, print_json, progress_bar, write_certificate
+from exactpath.cli.plots import plot_option, plot_scale_option, write_plot
 from exactpath.cli.tables import table_argument
 from exactpath.data.conventions import Options
 from exactpath.data.tables import Table
@@ -43,6 +44,8 @@ _WIDEST_PATTERN = 40
 @click.option("--formulas", is_flag=True, help="Print each segment's closed form.")
 @click.option("--position", is_flag=True, help="Also test whether X is in general position.")
 @certificate_option
+@plot_option("the path", has_tikz=True)
+@plot_scale_option
 @exact_option
 @json_option
 @table_argument
@@ -55,6 +58,8 @@ def command(
     formulas: bool,
     position: bool,
     certificate: str | None,
+    plot: str | None,
+    plot_scale: str,
     exact: bool,
     as_json: bool,
 ) -> None:
@@ -68,6 +73,7 @@ def command(
     with progress_bar("segments") as progress:
         path = path_of(problem, ridge, stop=end, max_segments=max_segments, progress=progress)
     write_certificate(path, certificate)
+    write_plot(path, plot, names=table.names, scale=plot_scale)
     if as_json:
         segments = list(map(_segment_json, path.segments))
         fields = {"lambda2": ridge, "stop": end, "knots": path.knots, "segments": segments}

@@ -18,6 +18,7 @@ from exactpath.cli.options import (
     model_options,
 )
 from exactpath.cli.output import Numbers, notice, print_json, progress_bar
+from exactpath.cli.plots import plot_option, plot_scale_option, write_plot
 from exactpath.cli.regions_report import MOST_ROWS, Report, as_data, print_report
 from exactpath.cli.tables import Reader, table_options
 from exactpath.data.conventions import Options
@@ -76,6 +77,9 @@ class _Ends(click.ParamType):  # type: ignore[type-arg]
 @click.option("--all", "whole", is_flag=True, help=f"List all rows, not the first {MOST_ROWS}.")
 @click.option("--program", type=OUTPUT_FILE, help="Write the GJ program as Python source.")
 @certificate_option
+@plot_option("the map", has_tikz=True)
+@plot_scale_option
+@plot_option("the GJ program", flag="--plot-program")
 @click.option(
     "--max-pieces",
     type=click.IntRange(min=1),
@@ -104,6 +108,9 @@ def command(
     whole: bool,
     program: str | None,
     certificate: str | None,
+    plot: str | None,
+    plot_scale: str,
+    plot_program: str | None,
     max_pieces: int,
     max_seconds: Fraction | None,
     options: Options,
@@ -122,7 +129,8 @@ def command(
     seconds = None if max_seconds is None else positive(max_seconds, "--max-seconds")
     if validation is not None and validation_rows:
         raise InputError("give --validation or --validation-rows, not both")
-    for flag, value in (("--threshold", threshold), ("--program", program)):
+    of_loss = {"--threshold": threshold, "--program": program, "--plot-program": plot_program}
+    for flag, value in of_loss.items():
         if value is not None and validation is None and not validation_rows:
             raise InputError(f"{flag} needs a loss; add --validation TABLE or --validation-rows N")
 
@@ -146,12 +154,12 @@ def command(
         spent = error
     status = {"status": "undecided", "reason": str(spent)} if spent else {"status": "complete"}
     if survey is not None:
+        _write(survey, certificate, program)  # first, since a closed pipe ends the printing
         report = Report(survey, training.source, kernel, points, formulas, arcs)
         if as_json:
             print_json(status | as_data(report))
         else:
             print_report(report, Numbers(exact), whole)
-        _write(survey, certificate, program)
     elif as_json:
         print_json(status)
     if spent:

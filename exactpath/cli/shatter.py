@@ -8,6 +8,7 @@ from exactpath.certificates import write
 from exactpath.certificates.lower_bound import records
 from exactpath.cli.options import certificate_option, exact_option, json_option
 from exactpath.cli.output import Numbers, notice, print_json, progress_bar
+from exactpath.cli.plots import plot_option, write_plot
 from exactpath.cli.workers import worker_options
 from exactpath.learning.lower_bound import LowerBound, shatter
 from exactpath.notation.numbers import counted
@@ -20,6 +21,7 @@ _PRINTED, _IN_JSON = 5, 12  # the largest p whose subsets are listed
 @click.argument("p", type=int)
 @click.option("--elastic-net", is_flag=True, help="Shatter at one small positive lambda2.")
 @certificate_option
+@plot_option("the matrix of subsets")
 @worker_options
 @exact_option
 @json_option
@@ -27,6 +29,7 @@ def command(
     p: int,
     elastic_net: bool,
     certificate: str | None,
+    plot: str | None,
     executor: Executor | None,
     exact: bool,
     as_json: bool,
@@ -42,6 +45,7 @@ def command(
         with progress_bar("lines") as progress:
             write(records(bound, executor), certificate, progress)
         notice(f"wrote {certificate}")
+    write_plot(bound, plot)
     if as_json:
         shown = ("p", "lambda2", "X", "y", "thresholds")
         subsets = list(bound.subsets()) if p <= _IN_JSON else None

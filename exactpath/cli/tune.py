@@ -23,6 +23,7 @@ from exactpath.cli.output import (
     progress_bar,
     write_certificate,
 )
+from exactpath.cli.plots import plot_option, plot_scale_option, write_plot
 from exactpath.cli.workers import worker_options
 from exactpath.data.conventions import CONVENTIONS, Options
 from exactpath.errors import InputError
@@ -102,6 +103,8 @@ DELTA = "0.05"
 @click.option("--curve", is_flag=True, help="Also print the loss's quadratic pieces in lambda1.")
 @model_options
 @certificate_option
+@plot_option("the loss curve or surface", has_tikz=True)
+@plot_scale_option
 @exact_option
 @json_option
 @instances_argument
@@ -121,6 +124,8 @@ def command(
     curve: bool,
     options: Options,
     certificate: str | None,
+    plot: str | None,
+    plot_scale: str,
     exact: bool,
     as_json: bool,
     executor: Executor | None,
@@ -170,6 +175,8 @@ def command(
         if curve:
             _print_curve(best, show)
         show.print_legend()
+    with progress_bar("lines") as progress:
+        write_plot(best, plot, scale=plot_scale, executor=executor, progress=progress)
     if not best.decided:
         flags = "--max-boxes, --max-pieces, " * (ridge[0] < ridge[1])
         unwritten = "; no certificate was written" if certificate else ""

@@ -6,6 +6,7 @@ import click
 
 from exactpath.cli.options import NUMBERS, json_option, seed_option
 from exactpath.cli.output import print_json, progress_bar
+from exactpath.cli.plots import plot_option, write_plot
 from exactpath.cli.workers import worker_options
 from exactpath.data.arrays import Vector
 from exactpath.holdout import BoundsRow, Experiments, Mean, RefitRow, run_experiments
@@ -104,10 +105,17 @@ def _work(result: Experiments) -> str:
     help="The sample sizes n.",
 )
 @seed_option
+@plot_option("the three experiments")
 @json_option
 @worker_options
 def command(
-    *, draws: int, sizes: Vector, seed: int, as_json: bool, executor: Executor | None
+    *,
+    draws: int,
+    sizes: Vector,
+    seed: int,
+    plot: str | None,
+    as_json: bool,
+    executor: Executor | None,
 ) -> None:
     """Repeat the poster's three experiments on synthetic data whose true risks are known."""
     if any(size.denominator != 1 for size in sizes):
@@ -120,6 +128,7 @@ def command(
             progress=progress,
             executor=executor,
         )
+    write_plot(result, plot)
     if as_json:
         print_json(result)
         return

@@ -17,6 +17,7 @@ from exactpath.cli.logistic.printing import (
 )
 from exactpath.cli.options import NUMBERS, json_option
 from exactpath.cli.output import print_json, progress_bar
+from exactpath.cli.plots import plot_option, write_plot
 from exactpath.logistic.algorithms import as_form
 from exactpath.logistic.design import Design
 from exactpath.logistic.grid import as_grid
@@ -117,6 +118,7 @@ def _print_formulas(found: ApproximatePath, names: Sequence[str]) -> None:
     help="The number of steps, each half the one before.",
 )
 @validation_option
+@plot_option("the error against the step")
 @json_option
 @source_options
 def study(
@@ -130,6 +132,7 @@ def study(
     digits: int,
     rungs: int,
     validation: str | None,
+    plot: str | None,
     as_json: bool,
     tables: Source,
 ) -> None:
@@ -143,6 +146,7 @@ def study(
         found = study_of(
             train, held_out, strengths, steps, penalty, form, relative, digits, progress
         )
+    write_plot(found, plot)
     if as_json:
         print_json(jsonable(found) | {"labels": labels, "relative": relative})
         return

@@ -95,6 +95,7 @@ def validation_loss(
     *,
     view: str = "auto",
     scale: str = "auto",
+    loss_scale: str = "auto",
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> "Axes":
@@ -102,10 +103,21 @@ def validation_loss(
 
     ``view`` is ``"curve"``, ``"surface"`` or ``"auto"``: a surface if both penalties vary and the
     search was decided. A surface computes about 34 more paths for each instance.
+
+    For a curve, ``loss_scale="log"`` draws the excess over the tuned loss, which ``"auto"`` does
+    if most of the curve would look flat.
     """
     _require(best, Tuning, "tune")
     room = room_of(ax)
-    chart = loss_chart(best, room, view=view, scale=scale, executor=executor, progress=progress)
+    chart = loss_chart(
+        best,
+        room,
+        view=view,
+        scale=scale,
+        loss_scale=loss_scale,
+        executor=executor,
+        progress=progress,
+    )
     return draw(chart, axes_of(ax))
 
 

@@ -56,7 +56,7 @@ def set_notes(ax: "Axes", notes: Sequence[str]) -> None:
     lines, length, opened = [""], 0, False
     for word in " ".join(notes).split(" "):
         size = len(word) if "\\" not in word and "{" not in word else max(2, len(word) // 3)
-        if not opened and length + size > 1.85 * room_of(ax).width:
+        if not opened and length + size > 2.05 * room_of(ax).width:
             lines, length = [*lines, ""], 0
         lines[-1] += " " * bool(lines[-1]) + word
         length, opened = length + size + 1, opened ^ (word.count("$") % 2 == 1)
@@ -98,7 +98,6 @@ def draw(chart: Chart, ax: "Axes") -> "Axes":
             (x(text.point[0]), y(text.point[1])),
             ha="center",
             va="center",
-            rotation=90 * text.upright,
             bbox=box if text.boxed else None,
             fontsize=FONT,
             color=INK,

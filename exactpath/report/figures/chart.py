@@ -18,7 +18,7 @@ INK, GREY, PALE, WHITE = "#1A1A1A", "#6E6E6E", "#C8C8C8", "#FFFFFF"
 COLOURS = ("#0072B2", "#D55E00", "#009E73", INK, "#CC79A7", "#E69F00", "#56B4E9")
 DASHES = ((), (5, 2), (1.2, 1.6), (6, 1.6, 1.2, 1.6), (2.6, 1.4))
 
-_SHADES = ((255, 253, 240), (222, 240, 206), (158, 214, 201), (112, 178, 214), (104, 140, 200))
+_SHADES = ((255, 253, 240), (222, 240, 206), (168, 218, 204), (130, 192, 220), (118, 156, 212))
 _LINE_HEIGHT = 1.15
 _TOLERANCE = 4e-4
 
@@ -72,11 +72,10 @@ class Dots:
 
 @dataclass(frozen=True)
 class Label:
-    """Text centred on a point; ``upright`` turns it a quarter, ``boxed`` sets it on white."""
+    """Text centred on a point; ``boxed`` sets it on white."""
 
     point: Point
     text: str
-    upright: bool = False
     boxed: bool = False
 
 
@@ -115,7 +114,7 @@ def shade(share: float) -> str:
     """Return a fill from cream at 0 to blue at 1. It darkens steadily, and black text reads on it.
 
     >>> shade(0), shade(1)
-    ('#FFFDF0', '#688CC8')
+    ('#FFFDF0', '#769CD4')
     """
     k = min(int(share * (len(_SHADES) - 1)), len(_SHADES) - 2)
     part = share * (len(_SHADES) - 1) - k

@@ -93,7 +93,15 @@ def _bounds(rows: Sequence[Any], ax: "Axes") -> None:
         risks = [row.excess_risks[name] for row in rows]
         _means(ax, sizes, risks, **_style(k) | {"markerfacecolor": WHITE, "linewidth": 0.7})
         drawn += risks
-    ax.plot([], [], "o", color=GREY, markerfacecolor=WHITE, markersize=4.5, label="its true risk")
+    ax.plot(
+        [],
+        [],
+        "o",
+        color=GREY,
+        markerfacecolor=WHITE,
+        markersize=4.5,
+        label="true risk of its model",
+    )
     _risk_axis(ax, "excess risk and its bound", drawn)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from fractions import Fraction
+from statistics import median_low
 
 from flint import arb
 
@@ -33,6 +34,7 @@ from exactpath.report.figures.scales import (
     SCALES,
     TEN,
     Linear,
+    Logarithmic,
     Scale,
     choice,
     equals,
@@ -57,6 +59,7 @@ def loss_chart(
     *,
     view: str = "auto",
     scale: str = "auto",
+    loss_scale: str = "auto",
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> Chart:
@@ -67,6 +70,7 @@ def loss_chart(
     """
     choice(view, "view", VIEWS)
     choice(scale, "scale", SCALES)
+    choice(loss_scale, "loss_scale", SCALES[:3])
     firsts, seconds = best.lambda1_range, best.lambda2_range
     if view == "surface" and not (firsts.width and seconds.width):
         raise InputError("a surface needs a range of both penalties; give view='curve'")
@@ -74,9 +78,9 @@ def loss_chart(
     if view == "surface" or (view == "auto" and firsts.width and seconds.width and best.decided):
         chart = _surface(best, room, family, scale, progress)
     elif seconds.width and not firsts.width:
-        chart = _ridge_curve(best, family, scale, progress)
+        chart = _ridge_curve(best, family, scale, loss_scale, progress)
     else:
-        chart = _curve(best, scale)
+        chart = _curve(best, scale, loss_scale)
     word = {"exact": "Minimum", "within-gap": "Minimum, to within the gap"}.get(best.status)
     point = f"${_L1} {equals(best.lambda1)}$, ${_L2} {equals(best.lambda2)}$"
     chart.notes.insert(
@@ -117,16 +121,28 @@ def _knots(best: Tuning) -> list[Fraction]:
 
 
 def _line(
-    best: Tuning, x: Scale, title: str, losses: dict[Fraction, Fraction], at: Fraction
+    best: Tuning, x: Scale, title: str, losses: dict[Fraction, Fraction], at: Fraction, kind: str
 ) -> Chart:
     noise = best.loss / 2**200  # from `_means`
-    losses = {v: best.loss if abs(loss - best.loss) < noise else loss for v, loss in losses.items()}
-    y = padded(losses.values(), Fraction(1, 10))
-    chart = Chart(x, y, f"${title}$", "mean validation loss")
-    points = [(x.place(value), y.place(loss)) for value, loss in losses.items()]
-    across, up = x.place(at), y.place(best.loss)
+    excess = [(loss - best.loss) * (abs(loss - best.loss) > noise) for loss in losses.values()]
+    rises = sorted(value for value in excess if value > 0)
+    if rises and (kind == "log" or (kind == "auto" and 100 * median_low(rises) < rises[-1])):
+        tight = Logarithmic(min(excess), rises[-1], decimal_exponent(rises[len(rises) // 8]))
+        chart, base = Chart(x, tight.padded(), f"${title}$", "excess loss"), ZERO
+    else:
+        linear = padded((best.loss + value for value in excess), Fraction(1, 10))
+        chart, base = Chart(x, linear, f"${title}$", "mean validation loss"), best.loss
+    pairs = zip(losses, excess, strict=True)
+    points = [(x.place(penalty), chart.y.place(base + value)) for penalty, value in pairs]
+    across, up = x.place(at), chart.y.place(base)
     chart.lines.append(Line([(0, up), (across, up), (across, 0)], GREY, 0.5, (2, 2)))
     chart.lines.append(Line(simplified(points), COLOURS[0], 1.4))
+    for tie in best.minimizers[:_MOST_BREAKPOINTS]:
+        ends = [(x.place(tie.lower), up), (x.place(tie.upper), up)]
+        chart.dots.append(Dots(ends, INK, 1.8))
+        chart.lines.append(Line(ends, INK, 2.2))
+    if len(best.minimizers) > 1 or any(tie.width for tie in best.minimizers):
+        chart.notes.append("Ties are black.")
     _mark(chart, across, up)
     return chart
 
@@ -135,22 +151,15 @@ def _mark(chart: Chart, across: float, up: float) -> None:
     chart.dots += [Dots([(across, up)], INK, 3.4), Dots([(across, up)], WHITE, 2.0)]
 
 
-def _curve(best: Tuning, kind: str) -> Chart:
+def _curve(best: Tuning, kind: str, loss_kind: str) -> Chart:
     span, knots = best.curve.domain, _knots(best)
     x = _scale(kind, span, best.lambda1, knots)
     points = _grid(x, span, _SAMPLES, [best.lambda1, *knots])
     losses = dict(zip(points, _means(best.curve._losses, points), strict=True))
-    chart = _line(best, x, _L1, losses, best.lambda1)
+    chart = _line(best, x, _L1, losses, best.lambda1, loss_kind)
     if knots and len(knots) == len(best.curve.breakpoints):
         chart.lines += [Line([(at, 0), (at, 0.025)], GREY, 0.4) for at in map(x.place, knots)]
         chart.notes.append("Grey ticks mark the knots.")
-    up = chart.y.place(best.loss)
-    for tie in best.minimizers[:_MOST_BREAKPOINTS]:
-        ends = [(x.place(tie.lower), up), (x.place(tie.upper), up)]
-        chart.dots.insert(0, Dots(ends, INK, 1.8))
-        chart.lines.append(Line(ends, INK, 2.2))
-    if len(best.minimizers) > 1 or any(tie.width for tie in best.minimizers):
-        chart.notes.append("Ties are black.")
     return chart
 
 
@@ -168,12 +177,14 @@ def _sweep(
     return rows
 
 
-def _ridge_curve(best: Tuning, family: Family, kind: str, progress: Progress | None) -> Chart:
+def _ridge_curve(
+    best: Tuning, family: Family, kind: str, loss_kind: str, progress: Progress | None
+) -> Chart:
     x = _scale(kind, best.lambda2_range, best.lambda2)
     points = _grid(x, best.lambda2_range, _COLUMNS, [best.lambda2])
     rows = _sweep(family, [best.lambda1], points, progress)
     losses = {point: row[0] for point, row in zip(points, rows, strict=True)}
-    return _line(best, x, _L2, losses, best.lambda2)
+    return _line(best, x, _L2, losses, best.lambda2, loss_kind)
 
 
 def _surface(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import Protocol
 
 from exactpath.arithmetic.algebraic import Algebraic
@@ -21,7 +21,7 @@ LABELS = ("auto", "patterns", "numbers", "none")
 _LONGEST_PATTERN = 6
 _MOST_LEADERS = 24
 _MOST_NAMED_BOUNDARIES = 20
-_LINEAR_RATIO = 30
+_LINEAR_RATIO = 8
 _ROWS = 96
 
 
@@ -49,7 +49,7 @@ def map_chart(
         _landmarks([v.lambda1 for v in vertices]),
         _landmarks([v.lambda2 for v in vertices]),
     )
-    x = _scale(scale, _window(lambda1, regions.lambda1, "lambda1"), across, Fraction(9, 8))
+    x = _scale(scale, _window(lambda1, regions.lambda1, "lambda1"), across, Fraction(6, 5))
     window = _window(lambda2, regions.lambda2, "lambda2")
     y = _scale(scale, window, up or _ridge_sizes(regions), Fraction(2))
     chart = Chart(x, y, r"$\lambda_1$", r"$\lambda_2$")
@@ -76,7 +76,7 @@ def map_chart(
     visible = len({i for i, _ in shapes})
     count = counted(len(sizes), "piece")
     count = count if visible == len(sizes) else f"{visible:,} of {count}"
-    chart.notes.append(f"{count}; the darker, the more features are active.")
+    chart.notes.append(count + "; darker ones have more active features" * (fewest < most) + ".")
     if labels == "auto":
         labels = "patterns" if len(regions.names) <= _LONGEST_PATTERN else "numbers"
     if labels != "none":
@@ -122,7 +122,7 @@ def _scale(kind: str, window: Range, landmarks: Sequence[Fraction], beyond: Frac
     if kind == "auto":
         wide = inside and (high or last) - low > _LINEAR_RATIO * (inside[0] - low)
         kind = "log" if wide else "linear"
-    top = last * beyond**2 * 2 if kind == "log" else low + (last - low) * beyond
+    top = last * beyond * 3 if kind == "log" else low + (last - low) * beyond
     return scale_of(kind, low, top if high is None else high, inside)
 
 
@@ -159,15 +159,16 @@ def _label(
         if numbers:
             return f"$P_{{{i + 1}}}$", 0.8 + 0.45 * len(str(i + 1))
         signs = pattern_text(regions.patterns[i])
-        return "$" + r"\,".join(f"{{{sign}}}" for sign in signs) + "$", 0.95 * len(signs)
+        return "$" + r"\,".join(f"{{{sign}}}" for sign in signs) + "$", 0.9 * len(signs)
 
     labeller = Labeller(chart, room, list(curves.values()))
     small = [(i, shape) for i, shape in shapes if not labeller.inside(shape, *name(i))]
     small.sort(key=lambda entry: -entry[1].area)
-    led = small if len(small) <= _MOST_LEADERS else []
-    for _, shape in led:
-        labeller.reserve(shape.centre)
-    missing = len(small) - sum(labeller.beside(shape.centre, *name(i)) for i, shape in led)
+    shares = cycle((0.5, 0.25, 0.75, 0.38, 0.62))  # staggered, for bands that run side by side
+    led = [(i, shape.inner(next(shares))) for i, shape in small] * (len(small) <= _MOST_LEADERS)
+    for _, point in led:
+        labeller.reserve(point)
+    missing = len(small) - sum(labeller.beside(point, *name(i)) for i, point in led)
     left_out = [counted(missing, "small part")] * bool(missing)
     if numbers and len(curves) <= _MOST_NAMED_BOUNDARIES:
         texts = ((f"$q_{{{j + 1}}}$", 0.9 + 0.45 * len(str(j + 1))) for j in curves)

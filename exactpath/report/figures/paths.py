@@ -1,7 +1,6 @@
 """The chart of a coefficient path."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from statistics import median_low
 
@@ -69,7 +68,7 @@ def path_chart(
     places = {value: x.place(value) for value in sorted(coef)}
 
     chart = Chart(x, y, r"$\lambda_1$", "coefficient", falling=True)
-    marked = len(path.knots) <= _MOST_MARKED
+    marked = len(path.knots) <= min(most, _MOST_MARKED)
     if marked:
         chart.lines += [Line([(places[v], 0), (places[v], 1)], PALE, 0.4) for v in knots]
     chart.lines.append(Line([(0, y.place(ZERO)), (1, y.place(ZERO))], GREY, 0.4))
@@ -127,13 +126,17 @@ def _coef_scale(coef: Sequence[Vector], peaks: Sequence[Fraction], kind: str) ->
     if kind == "auto" and 60 * typical > max(sizes):
         return linear
     low, high = min(ZERO, *map(min, coef)), max(ZERO, *map(max, coef))
-    tight = Logarithmic(low, high, decimal_exponent(min(sizes)))
-    return replace(tight, low=tight.value(-0.04), high=tight.value(1.04))
+    exponents = sorted(
+        decimal_exponent(value) for b in coef[:: 1 + len(coef) // 100] for value in b if value
+    )
+    small = exponents[len(exponents) // 10 :][:1]
+    tight = Logarithmic(low, high, min([decimal_exponent(min(sizes)), *small]))
+    return tight.padded()
 
 
 def _notes(path: Path, drawn: int, marked: bool, size: int, active: int, named: int) -> list[str]:
     knots = counted(len(path.knots), "knot")
-    notes = [rf"{knots} at $\lambda_2 {equals(path.lambda2)}$."]
+    notes = [rf"With $\lambda_2 {equals(path.lambda2)}$, the path has {knots}."]
     if drawn < len(path.knots):
         notes.append(f"The lines join the solutions at {drawn:,} of them.")
     elif not marked:

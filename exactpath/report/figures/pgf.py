@@ -89,8 +89,7 @@ class _Picture:
             yield rf"\fill[{self._colour(dots.colour)}] {discs};"
         for label in chart.labels:
             box = f"fill={self._colour(WHITE)}, inner sep=1pt, rounded corners=1pt"
-            style = ", ".join(["rotate=90"] * label.upright + [box] * label.boxed)
-            yield rf"\node[{style}] at {self._at(label.point)} {{{_text(label.text)}}};"
+            yield rf"\node[{box * label.boxed}] at {self._at(label.point)} {{{_text(label.text)}}};"
 
     def _axes(self) -> Iterator[str]:
         chart = self.chart

@@ -10,7 +10,7 @@ from exactpath.report.figures.chart import INK, Chart, Dots, Label, Line, Point,
 
 _HEIGHT = 1.15
 _LEVELS = 81
-_MARGIN = 0.15
+_MARGIN = 0.1
 
 
 class Shape:
@@ -26,11 +26,10 @@ class Shape:
     def area(self) -> float:
         return float(np.mean(self.right - self.left) * (self.y[-1] - self.y[0]))
 
-    @property
-    def centre(self) -> Point:
-        """A point inside, on the level that halves the area."""
+    def inner(self, share: float) -> Point:
+        """Return a point inside, with that share of the area below it."""
         widths = np.cumsum(self.right - self.left + 1e-12)
-        k = np.searchsorted(widths, widths[-1] / 2)
+        k = np.searchsorted(widths, widths[-1] * share)
         return float(self.left[k] + self.right[k]) / 2, float(self.y[k])
 
     def fit(self, width: float, height: float, room: Room) -> Point | None:
@@ -59,22 +58,23 @@ class Labeller:
         self._taken: list[tuple[Any, Any]] = []
 
     def inside(self, shape: Shape, text: str, width: float) -> bool:
-        """Set a label in its shape, upright if it fits only so."""
-        for upright, box in ((False, (width, _HEIGHT)), (True, (_HEIGHT, width))):
-            if point := shape.fit(*box, self.room):
-                self._add(Label(point, text, upright=upright), box)
-                return True
-        return False
+        """Set a label in its shape."""
+        if point := shape.fit(width, _HEIGHT, self.room):
+            self._add(Label(point, text), (width, _HEIGHT))
+        return point is not None
 
     def on_curve(self, k: int, text: str, width: float) -> bool:
-        """Set a label on the k-th curve, where no other comes near."""
+        """Set a label on the k-th curve, where no other comes near, or else beside it."""
         box, own = (width, _HEIGHT), self._curves[k]
         others = np.concatenate([np.empty((0, 2)), *self._curves[:k], *self._curves[k + 1 :]])
         for i in sorted(range(0, len(own), 2), key=lambda i: abs(i - 0.7 * len(own))):
             if self._is_free(own[i], box) and not self._covered(others, own[i], box):
                 self._add(Label(_point(own[i]), text, boxed=True), box)
                 return True
-        return False
+        seen = own[((own >= 0) & (own <= 1)).all(1)]
+        return bool(len(seen)) and self.beside(
+            _point(seen[len(seen) * (1 + k % 4) // 5]), text, width
+        )
 
     def reserve(self, point: Point) -> None:
         """Keep labels off a point that a leader will need."""

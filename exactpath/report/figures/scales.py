@@ -135,6 +135,10 @@ class Logarithmic:
             return Fraction(round(decades / self.linear_decades * 10**6), 10**6) * self.threshold
         return _power(size + self.floor) * (1 if decades > 0 else -1)
 
+    def padded(self) -> "Logarithmic":
+        """Return the scale with room to spare at both ends."""
+        return Logarithmic(self.value(-0.04), self.value(1.04), self.floor)
+
     def ticks(self, most: int) -> list[Tick]:
         span = self._ends[1] - self._ends[0]
         stride, factors = math.ceil(span / most), (1, 2, 5) if 3 * span <= most + 1 else (1,)
@@ -153,7 +157,7 @@ class Logarithmic:
     def remark(self) -> str:
         if self.low >= self.threshold:
             return " (logarithmic)"
-        where = "beyond $\\pm " if self.low < 0 else "above $"
+        where = "beyond $\\pm " if self.low < -self.threshold else "above $"
         return f" (logarithmic {where}{number(self.threshold)}$)"
 
     @property
@@ -166,9 +170,12 @@ class Logarithmic:
 
     @cached_property
     def linear_decades(self) -> float:
-        """The length from 0 to the threshold, which stays visible among many decades."""
+        """The length from 0 to the threshold, which stays visible among many decades.
+
+        At its least, the linear part meets the logarithmic one without a kink.
+        """
         decades = _log10(max(-self.low, self.high)) - self.floor
-        return max(0.6, decades / (5 if self.low < 0 else 10))
+        return max(math.log10(math.e), decades / (7 if self.low < -self.threshold else 12))
 
     @cached_property
     def _ends(self) -> tuple[float, float]:
@@ -214,7 +221,8 @@ class Segments:
 
     def ticks(self, most: int) -> list[Tick]:
         count = len(self.stops) - 1
-        digits = 3 if all(-3 <= _log10(v) < 5 for v in self.stops[1 :: count - 1 or 1]) else 2
+        plain = all(-3 <= _log10(v) < 5 for v in (self.stops[1], self.high))
+        digits, most = (3, most) if plain else (2, max(2, most * 2 // 3))
         places = range(0, count + 1, math.ceil(count / most))
         return [(k / count, f"${number(self.stops[k], digits)}$") for k in places]
 
