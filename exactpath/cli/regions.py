@@ -155,6 +155,9 @@ def command(
     status = {"status": "undecided", "reason": str(spent)} if spent else {"status": "complete"}
     if survey is not None:
         _write(survey, certificate, program)  # first, since a closed pipe ends the printing
+        write_plot(survey.regions, plot, scale=plot_scale)
+        if survey.program is not None:
+            write_plot(survey.program, plot_program)
         report = Report(survey, training.source, kernel, points, formulas, arcs)
         if as_json:
             print_json(status | as_data(report))

@@ -88,9 +88,8 @@ def draw(chart: Chart, ax: "Axes") -> "Axes":
         label = " " * name.startswith("_") + name if name else None
         ax.plot(*columns(line.points), label=label, **_style(line))
     for dots in chart.dots:
-        size = 2 * dots.radius
-        style = {"color": dots.colour, "markersize": size, "markeredgewidth": 0, "zorder": 3}
-        ax.plot(*columns(dots.points), "o", **style, clip_on=False, in_layout=False)
+        (discs,) = ax.plot(*columns(dots.points), "o", color=dots.colour, ms=2 * dots.radius, mew=0)
+        discs.set(zorder=3, clip_on=False, in_layout=False)
     for text in chart.labels:
         box = {"facecolor": WHITE, "linewidth": 0, "boxstyle": "round,pad=0.12"}
         ax.annotate(
@@ -156,10 +155,10 @@ def _draw_key(ax: "Axes", key: Key) -> None:
         ends = (1, key.source), (1, key.at), ax.transAxes, beside(_SAMPLE)
         ax.add_artist(ConnectionPatch(*ends, clip_on=False, **_style(key.line)))
     if key.swatch:
-        style = {"color": key.swatch, "markeredgecolor": GREY, "markeredgewidth": 0.5}
-        ax.plot(1, key.at, "s", markersize=FONT, transform=beside(13), clip_on=False, **style)
+        (swatch,) = ax.plot(1, key.at, "s", color=key.swatch, ms=FONT, transform=beside(13))
+        swatch.set(markeredgecolor=GREY, markeredgewidth=0.5, clip_on=False)
     where = beside(_GAP + _SAMPLE * bool(key.line or key.swatch))
-    words = {"fontsize": FONT, "usetex": False, "parse_math": True}
+    words: dict[str, Any] = {"fontsize": FONT, "usetex": False, "parse_math": True}
     ax.text(1, key.at, _text(key.text), transform=where, va="center", **words)
 
 

@@ -38,8 +38,8 @@ class _Picture:
 
     def lines(self) -> Iterator[str]:
         body = [*self._layers(), *self._axes(), *self._keys(), *self._notes()]
-        yield rf"\begin{{tikzpicture}}[x={self.frame:.2f}em, y={self.height:.2f}em, line join=round,"
-        yield r"    every node/.style={font=\footnotesize, inner sep=0pt}]"
+        yield rf"\begin{{tikzpicture}}[x={self.frame:.2f}em, y={self.height:.2f}em,"
+        yield r"    line join=round, every node/.style={font=\footnotesize, inner sep=0pt}]"
         for code, name in self.colours.items():
             yield rf"\definecolor{{{name}}}{{HTML}}{{{code[1:]}}}"
         yield r"\def\atmost#1#2{\resizebox{\ifdim\width>#1 #1\else\width\fi}{!}{#2}}"
@@ -118,7 +118,8 @@ class _Picture:
             yield from self._sample(key)
             shift = _GAP + _SAMPLE * bool(key.line or key.swatch)
             text = _fitted(key.text, self.key_width + _GAP + _SAMPLE - shift)
-            yield rf"\node[anchor=mid west, xshift={shift:g}em] at (1,{_decimal(key.at)}) {{{text}}};"
+            place = f"(1,{_decimal(key.at)})"
+            yield rf"\node[anchor=mid west, xshift={shift:g}em] at {place} {{{text}}};"
 
     def _sample(self, key: Key) -> Iterator[str]:
         end = f"([xshift={_SAMPLE}em]1,{_decimal(key.at)})"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from exactpath.arithmetic.interval import Interval
 from exactpath.logistic.study import ErrorStudy
 from exactpath.report.figures.chart import COLOURS, DASHES, Chart, Dots, Line, Room, keys_at_ends
 from exactpath.report.figures.scales import Scale, scale_of
@@ -11,17 +12,20 @@ from exactpath.report.figures.scales import Scale, scale_of
 def study_chart(study: ErrorStudy, room: Room) -> Chart:
     """Return the sampled errors and the proved bounds, on logarithmic axes."""
     rungs = study.rungs[::-1]
-    losses = [rung.sampled_loss_error for rung in rungs]
-    families = [
-        ("coefficients", study.order, [r.sampled_error for r in rungs], "proved_error"),
-        ("validation loss", study.loss_order, losses, "proved_loss_error"),
+    families: list[tuple[str, float | None, list[tuple[Interval | None, Fraction | None]]]] = [
+        ("coefficients", study.order, [(r.sampled_error, r.proved_error) for r in rungs]),
+        (
+            "validation loss",
+            study.loss_order,
+            [(r.sampled_loss_error, r.proved_loss_error) for r in rungs],
+        ),
     ]
     series: list[tuple[str, Line, list[Fraction]]] = []
     orders = []
-    for k, (name, order, sampled, field) in enumerate(families):
-        if errors := [error.upper for error in sampled if error is not None]:
+    for k, (name, order, pairs) in enumerate(families):
+        if errors := [error.upper for error, _ in pairs if error is not None]:
             series.append((f"{name}, sampled", Line((), COLOURS[k], 1.4, DASHES[k]), errors))
-        if bounds := [getattr(rung, field) for rung in rungs if getattr(rung, field) is not None]:
+        if bounds := [bound for _, bound in pairs if bound is not None]:
             series.append((f"{name}, proved", Line((), COLOURS[k], 0.9, DASHES[k + 2]), bounds))
         if order is not None:
             orders.append(f"{order:.2f} in the {name}")
