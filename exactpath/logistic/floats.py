@@ -15,7 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 MAX_FLOAT_GUARD = 400
 """Data and strengths of a wider scale than this would overflow, and get no guess."""
 
-_MAX_STEPS = 200
+_MAX_STEPS = 1000  # separable data takes about two for each decade of the strength
 
 
 class FloatModel:
@@ -32,7 +32,7 @@ class FloatModel:
         """Return roughly the minimiser, by Newton's method; for l1, an orthant at a time."""
         point: Floats = np.zeros(self.rows.shape[1])
         with np.errstate(all="ignore"):
-            for _ in range(_MAX_STEPS + 4 * min(self.rows.shape) * self.sparse):
+            for _ in range(_MAX_STEPS + 20 * min(self.rows.shape) * self.sparse):
                 better = self._search(point, self._direction(point))
                 if better is None:
                     break

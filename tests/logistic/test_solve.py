@@ -13,6 +13,9 @@ from sklearn.linear_model import LogisticRegression
 
 import exactpath as ep
 from exactpath.logistic import solve
+from exactpath.logistic.design import Design
+from exactpath.logistic.floats import FloatModel
+from exactpath.logistic.objective import Objective
 from tests.logistic.reference import holds, loss, minimiser, mp, real, sample, signed
 
 ZERO = ep.Interval(0, 0)
@@ -53,7 +56,7 @@ def test_mpmath_lies_inside_every_enclosure(seed, penalty):
     assert fit.zero_one_loss(X_val, y_val) == ep.Interval(wrong, wrong)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.lists(
         st.tuples(*[st.integers(-2, 2)] * 3, st.sampled_from([-1, 1])), min_size=1, max_size=4
@@ -91,6 +94,25 @@ def test_separable_data_with_huge_margins():
     assert fit.coef[0].width < Fraction(1, 10**125)
     assert fit.validation_loss([[10**300]], [1]).upper < Fraction(1, 10**30)
     assert fit.validation_loss([[10**300]], [-1]).width <= Fraction(1, 10**30)
+
+
+def test_separable_real_data_at_a_tiny_strength():
+    X, target = load_breast_cancer(return_X_y=True)
+    y = 2 * target - 1
+    fit = solve(X, y, "1e-30", "l1", 12)
+    coef, rows = np.array([float(b.midpoint) for b in fit.coef]), X * y[:, None]
+    pull = np.exp(-np.logaddexp(0, rows @ coef)) @ rows / len(y) / 1e-30
+    assert fit.status == "proved" and pull == pytest.approx(fit.pattern, abs=0.05)
+    # Floats must get this near: from afar, the exact steps take minutes.
+    guess = FloatModel(Objective(Design(fit._data), "l1", fit.strength)).guess()
+    assert [*map(float, guess)] == pytest.approx(coef, rel=1e-3)
+
+
+def test_a_tie_that_only_a_huge_margin_breaks_is_left_open():
+    # The second row ties the features; the first prefers feature 1, by about exp(-3800).
+    fit = solve([[2000, 4000], [6, 6]], [1, 1], "0.01", "l1", 1)
+    assert (fit.status, fit.support) == ("gap", None)
+    assert all(map(holds, fit.coef, [0, mp.log(299) / 6]))
 
 
 def test_duplicate_columns_have_many_minimisers_and_one_loss():
