@@ -42,7 +42,8 @@ def trace(design: Design, grid: Grid, penalty: str, form: str, digits: int) -> I
             if penalty == "l2":
                 cells = [Cell(index, lower, upper, *ridge_step(here, upper, bits))]
             elif form == "repaired":
-                cells = list(_split(index, lower, upper, LassoModel(here, bits), bits))
+                model = LassoModel(here, bits, shortest=True)
+                cells = list(_split(index, lower, upper, model, bits))
             else:
                 pattern = _entered(here, lower) if index else pattern
                 line = LassoModel(here, bits).line(pattern)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb_mat, fmpq, fmpq_mat, fmpz_mat
+from flint import arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exactpath.arithmetic.balls import to_ball
 from exactpath.arithmetic.rationals import sign, to_fmpq
@@ -61,12 +61,18 @@ class LassoModel:
     """The quadratic model at a point, plus ``strength |b|_1``, solved exactly.
 
     Only the rows' weights and probabilities are rounded, so dependent columns stay dependent. A
-    ridge as small as that rounding, centred on the point, makes the Hessian definite.
+    ridge as small as that rounding makes the Hessian definite. Among tied minimisers it picks the
+    one nearest to the point or, if ``shortest``, to 0, which is the same choice from every point.
     """
 
-    def __init__(self, here: Expansion, bits: int) -> None:
+    def __init__(self, here: Expansion, bits: int, *, shortest: bool = False) -> None:
         design = self._design = here.design
-        self._weights, self._scale = here.weights(bits), design.n_rows << bits
+        self._weights = here.weights(bits)
+        if shortest:  # every row must far outweigh the ridge, or the pull to 0 would move margins
+            weights = [max(w, fmpz(1)) for w in self._weights]
+            extra = bits - min(weights).bit_length()
+            self._weights, bits = [w << extra for w in weights], bits + extra
+        self._scale = design.n_rows << bits
         self._columns: dict[int, list[fmpq]] = {}
         self._start = [to_fmpq(b) for b in here.point]
         self.pattern = tuple(map(sign, here.point))
@@ -77,13 +83,18 @@ class LassoModel:
             if b:
                 pairs = zip(self._linear, self._column(j), strict=True)
                 self._linear = [c + b * h for c, h in pairs]
+                if shortest:
+                    self._linear[j] -= b * self._ridge(j) / design.denominators[j] ** 2
+
+    def _ridge(self, j: int) -> int:
+        return max(map(abs, self._design.columns[j])) ** 2 or 1
 
     def _column(self, j: int) -> list[fmpq]:
         """Return a column of the Hessian; few are needed where the solution is sparse."""
         if j not in self._columns:
             design = self._design
             sums = (design.integers * design.weighted(self._weights, [j]).transpose()).entries()
-            sums[j] += max(map(abs, design.columns[j])) ** 2 or 1
+            sums[j] += self._ridge(j)
             own = design.denominators[j]
             pairs = zip(sums, design.denominators, strict=True)
             self._columns[j] = [fmpq(s, d * own) for s, d in pairs]

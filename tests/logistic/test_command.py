@@ -102,7 +102,7 @@ def test_a_diverging_path_is_noticed(write):
     write("near.csv", [["17/16", "9/8"], ["-1/160", "-1/40"]], [1, 1])
     arguments = "logistic", "path", "near.csv", "--range", "0.07,0.2", "--penalty", "l1"
     assert "diverged" in run(*arguments, "--form", "reconstructed").stderr
-    assert "diverged" not in run(*arguments).stderr
+    assert run_json(*arguments)["diverged"] is False
 
 
 def test_the_study_keeps_proved_and_sampled_apart():
@@ -134,7 +134,8 @@ def test_bounds(write):
     assert report == run_json(*arguments, "--entry-bound", 2, "--n-features", 2, "--n-val", 1)
     assert f"{report['sample_size']:,} instances" in run(*arguments, "b.csv").stdout
     assert "guarantee" not in run_json(*arguments, "b.csv", "--penalty", "l1")
-    assert "no guarantee" in run(*arguments, "b.csv", "--penalty", "l1").stdout
+    sparse = run(*arguments, "b.csv", "--penalty", "l1").stdout
+    assert "no guarantee" in sparse and "covers --form reconstructed" in sparse
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,24 @@ def test_duplicate_columns_leave_the_fit_alone_and_give_no_order(form):
     assert error_study([[1, 1]], [1], (THIRD, "0.4"), [1, 0.1, 0.05], "l1", form=form).order is None
 
 
+def test_duplicate_columns_share_their_coefficient_and_add_no_events():
+    single, twin = (
+        approximate_path(X, [1], ("0.1", "0.6"), "0.1", "l1") for X in ([[1]], [[1, -1]])
+    )
+    assert len(twin.cells) == len(single.cells)
+    assert twin.events == pytest.approx(single.events, abs=1e-15)
+    (whole,) = single.at("0.25")
+    assert twin.at("0.25") == pytest.approx((whole / 2, -whole / 2), abs=1e-15)
+
+
+def test_a_row_of_huge_margin_still_breaks_a_tie():
+    # The second row ties the features, and the first forbids more than a trace of feature 0.
+    X, y = [[-(10**20), 10**19], [1, 1]], [1, 1]
+    path = approximate_path(X, y, ("0.1", "0.2"), "0.01", "l1")
+    assert path.validation_loss("0.15", X[:1], [1]).upper < 1e-15
+    assert float(sum(path.at("0.15"))) == pytest.approx(float(mp.log(mp.mpf(7) / 3)), abs=0.01)
+
+
 def test_progress_counts_the_cells():
     calls = []
     approximate_path([[1]], [1], (1, 2), "1/2", progress=lambda *call: calls.append(call))

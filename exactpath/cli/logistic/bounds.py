@@ -115,6 +115,8 @@ def _print_classes(report: dict[str, Any]) -> None:
     on = f"on {counted(report['n_instances'], 'instance')}, for losses cut off at H"
     lines["Rademacher complexity"] = f"at most {at_most(report['rademacher_bound'])} {on}"
     print_lines(lines)
+    if report["penalty"] == "l1":
+        click.echo("It covers --form reconstructed; the default form's cells are not shared.")
 
 
 def _print_guarantees(report: dict[str, Any]) -> None:
@@ -138,3 +140,4 @@ def _print_guarantees(report: dict[str, Any]) -> None:
             "sample size": f"{enough} bring the excess down to {short_text(report['tolerance'])}",
         }
     )
+    click.echo("The tuned strength has the least true mean loss; for that of tune, add its gap.")

@@ -68,7 +68,8 @@ def path(
     if as_json:
         listed = [{"strength": strength, "coef": coef} for strength, coef in points.items()]
         about = {"features": train.names, "labels": labels, "events": found.events}
-        print_json(jsonable(found) | about | {"points": listed, "proved_errors": errors})
+        quality = {"proved_errors": errors, "diverged": found.diverged}
+        print_json(jsonable(found) | about | {"points": listed} | quality)
         return
     print_heading(described(table, train), labels, penalty)
     click.echo(
