@@ -6,7 +6,7 @@ Everything here is in a problem's own penalties ``(u, t)``. With active set E an
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import cycle
 from math import lcm, prod
 from operator import mul
@@ -66,12 +66,12 @@ def cell_of(problem: Problem, pattern: Sequence[int]) -> Cell:
     """Return the cell of any pattern, whether or not it is ever optimal."""
     active = [j for j, sign in enumerate(pattern) if sign]
     others = [j for j, sign in enumerate(pattern) if not sign]
-    k, linear, block = len(active), problem.linear, problem.block(active, active)
-    ridge = [fmpz(problem.ridge[j]) for j in active]
-    d = _determinant(problem, active, block)
+    k, linear, ridge = len(active), problem.linear, [problem.ridge[j] for j in active]
+    block, beside = _factored(problem, active, others)
+    d = _determinant(block, ridge)
     right = [linear[j] for j in active] + [-problem.l1[j] * pattern[j] for j in active]
     solved = _adjugate_times(block, ridge, d, fmpz_mat(2, k, right))
-    fitted = (fmpz_mat(2 * d.degree(), k, solved) * problem.block(active, others)).entries()
+    fitted = reduce(mul, beside, fmpz_mat(2 * d.degree(), k, solved)).entries()
     offsets, slopes = [d] * len(pattern), [d] * len(pattern)
     for i, j in enumerate(active):
         offsets[j], slopes[j] = _pair(solved[i::k])
@@ -86,37 +86,49 @@ def _pair(interleaved: list[fmpz]) -> tuple[fmpz_poly, fmpz_poly]:
     return fmpz_poly(interleaved[-2::-2]), fmpz_poly(interleaved[::-2])
 
 
-def _determinant(problem: Problem, active: list[int], block: fmpz_mat) -> fmpz_poly:
+def _factored(
+    problem: Problem, active: list[int], others: list[int]
+) -> tuple[list[fmpz_mat], list[fmpz_mat]]:
+    """Return ``H[active, active]`` and ``H[active, others]``, each as a product of matrices.
+
+    With more active features than rows, the data's columns are smaller than these blocks.
+    """
+    m = problem.dataset.n_rows
+    if len(active) <= m:
+        return [problem.block(active, active)], [problem.block(active, others)]
+    columns = problem._transposed.tolist()
+    own, rest = (
+        fmpz_mat(len(part), m, [x for j in part for x in columns[j]]) for part in (active, others)
+    )
+    left = own * m - own * fmpz_mat(m, m, [1] * m**2) if problem.options.intercept else own
+    return [left, own.transpose()], [left, rest.transpose()]
+
+
+def _determinant(block: list[fmpz_mat], ridge: list[int]) -> fmpz_poly:
     """Return a cell's d from a characteristic polynomial in ``common t``."""
-    k, m = len(active), problem.dataset.n_rows
-    ridge = [problem.ridge[j] for j in active]
     common, leading = fmpz(lcm(*ridge)), fmpz(prod(ridge))
     factors = [-(common // rho) for rho in ridge]
-    if k <= m:
-        scaled = fmpz_mat(k, k, list(map(mul, block.entries(), cycle(factors))))
-    else:  # A B and B A have the same non-zero eigenvalues, and here B A is the smaller
-        entries = [problem._transposed[j, i] for i in range(m) for j in active]
-        weighted = fmpz_mat(m, k, list(map(mul, entries, cycle(factors))))
-        scaled = weighted * fmpz_mat(m, k, entries).transpose()
-        if problem.options.intercept:
-            scaled = scaled * m - fmpz_mat(m, m, [1] * m**2) * scaled
-    size, coefficients = min(k, m), scaled.charpoly().coeffs()
+    *left, last = block
+    size, k = last.nrows(), len(ridge)
+    scaled = fmpz_mat(size, k, list(map(mul, last.entries(), cycle(factors))))
+    # A B and B A have the same non-zero eigenvalues, and here B A is the smaller.
+    coefficients = reduce(mul, left, scaled).charpoly().coeffs()
     found = [c * leading // common ** (size - i) for i, c in enumerate(coefficients) if c]
     return fmpz_poly(found if len(found) > k else [0, *found])  # only the lowest terms can be 0
 
 
 def _adjugate_times(
-    block: fmpz_mat, ridge: list[fmpz], d: fmpz_poly, right: fmpz_mat
+    block: list[fmpz_mat], ridge: list[int], d: fmpz_poly, right: fmpz_mat
 ) -> list[fmpz]:
     """Solve ``(block + t diag(ridge)) N = d right`` for two rows, a power of t at a time.
 
     Return the entries of N's coefficients, highest power first. Each division is exact.
     """
-    k, divisors = len(ridge), ridge * 2
+    k, divisors = len(ridge), list(map(fmpz, ridge)) * 2
     entries: list[fmpz] = []
     last = fmpz_mat(2, k)
     for power in range(d.degree(), 0, -1):
-        rest = (right * d[power] - last * block).entries()
+        rest = (right * d[power] - reduce(mul, block, last)).entries()
         step = [a // b for a, b in zip(rest, divisors, strict=True)]
         entries += step
         last = fmpz_mat(2, k, step)
