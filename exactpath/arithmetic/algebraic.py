@@ -1,8 +1,11 @@
 """A non-negative algebraic number: how the ends of arcs leave the package."""
 
-import math
+import operator
+from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, total_ordering
+from functools import cached_property
+from numbers import Rational
 from typing import Any
 
 from flint import arb, arb_poly, fmpq_poly, fmpz_mpoly_ctx, fmpz_poly
@@ -19,11 +22,10 @@ MAX_DIGITS = 1000
 _X, _ONE = fmpz_poly([0, 1]), fmpz_poly([1])
 
 
-@total_ordering
 class Algebraic:
     """An exact number, ``numerator(root) / denominator(root)``.
 
-    It compares exactly with others of its kind, integers, Fractions and floats.
+    It compares exactly with others of its kind, rationals, Decimals and floats.
 
     >>> x = Algebraic(positive_roots(fmpz_poly([-2, 0, 1]))[0], fmpz_poly([1, 1]))
     >>> x, x.polynomial, x.rational, 2 < x < 3
@@ -104,32 +106,47 @@ class Algebraic:
     def __float__(self) -> float:
         return float(self._enclosure(18).midpoint)
 
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, (int, float, Fraction)):
-            return self.rational == other
-        if not isinstance(other, Algebraic):
-            return NotImplemented
-        return self._enclosure(6).overlaps(other._enclosure(6)) and self._root == other._root
-
     def __hash__(self) -> int:
         return hash(self._root if self.rational is None else self.rational)
 
-    def __lt__(self, other: "Algebraic | Fraction | float") -> bool:
-        if not isinstance(other, (Algebraic, Fraction, int, float)):
-            return NotImplemented
-        if isinstance(other, float) and not math.isfinite(other):
-            return other > 0
+    def __eq__(self, other: object) -> bool:
+        return self._is(operator.eq, other)
+
+    def __lt__(self, other: object) -> bool:
+        return self._is(operator.lt, other)
+
+    def __le__(self, other: object) -> bool:
+        return self._is(operator.le, other)
+
+    def __gt__(self, other: object) -> bool:
+        return self._is(operator.gt, other)
+
+    def __ge__(self, other: object) -> bool:
+        return self._is(operator.ge, other)
+
+    def _is(self, relation: Callable[[Any, Any], bool], other: object) -> bool:
+        if isinstance(other, Rational):  # NumPy's and SymPy's too
+            other = Fraction(int(other.numerator), int(other.denominator))
+        elif isinstance(other, (float, Decimal)):
+            if not Decimal(other).is_finite():
+                return relation(0, other)
+            other = Fraction(other)
+        elif not isinstance(other, Algebraic):
+            return NotImplemented  # type: ignore[no-any-return]
+        return relation(self._compare(other), 0)
+
+    def _compare(self, other: "Algebraic | Fraction") -> int:
+        """Return the sign of this number minus another."""
         digits = 6
         while True:
             ours = self._enclosure(digits)
-            if isinstance(other, Algebraic):
-                theirs = other._enclosure(digits)
-            else:
-                theirs = Interval(Fraction(other), Fraction(other))
+            theirs = (
+                Interval(other, other) if isinstance(other, Fraction) else other._enclosure(digits)
+            )
             if not ours.overlaps(theirs):
-                return ours.upper < theirs.lower
-            if self == other:
-                return False
+                return -1 if ours.upper < theirs.lower else 1
+            if self.rational == other if isinstance(other, Fraction) else self._root == other._root:
+                return 0
             digits *= 2
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 """Roots, algebraic numbers and polynomials, against SymPy."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -65,6 +66,20 @@ def test_numbers_compare_with_floats_exactly():
     assert float("-inf") < two < float("inf")
     assert Algebraic(Root.of(Fraction(1, 2))) == 0.5
     assert Algebraic(Root.of(Fraction(1, 10))) != 0.1
+
+
+def test_numbers_compare_with_decimals_and_sympy_rationals():
+    tenth, two = Algebraic(Root.of(Fraction(1, 10))), Algebraic(square_root(2))
+    for same in (Decimal("0.1"), sympy.Rational(1, 10)):
+        assert tenth == same
+        assert same <= tenth < two
+        assert two > same
+    assert two < Decimal("1e400") < Decimal("inf") > two
+
+
+def test_nothing_is_ordered_with_nan():
+    two = Algebraic(square_root(2))
+    assert not any([two < math.nan, two <= math.nan, two > math.nan, two >= math.nan])
 
 
 def test_a_formula_takes_its_limit_or_names_its_pole():
