@@ -27,7 +27,8 @@ from exactpath.regions.units import Units
 from exactpath.work import Progress
 
 MAX_PIECES = 20_000
-"""The default budget."""
+MAX_SECONDS = 600
+"""The default budget. A piece can cost anything, so their number alone bounds no wait."""
 
 WHOLE: Range = (ZERO, None)
 
@@ -55,8 +56,8 @@ def region_map(
     ``(0, None)``, where None is infinity. With ``X_val`` and ``y_val``, or an `Instance` in
     place of the data, each piece has its validation loss (Theorem 3.2).
 
-    Past ``max_pieces`` or ``max_seconds`` it raises `LimitError`. ``progress`` gets the
-    number of pieces found so far.
+    Past ``max_pieces`` or ``max_seconds``, which is 600 unless given, it raises `LimitError`.
+    ``progress`` gets the number of pieces found so far.
 
     >>> regions = region_map([[2, 1], [1, 1]], [0, -3])
     >>> regions.patterns
@@ -93,11 +94,12 @@ def datasets_of(
 
 
 def range_of(value: Any, name: str) -> Range:
-    """Validate a caller's range, which has a width; None or ``math.inf`` leaves it open."""
+    """Validate a caller's range, which has a width; None or infinity leaves it open."""
     if value is None:
         return WHOLE
-    if isinstance(value, (tuple, list)) and len(value) == 2 and value[1] in (None, math.inf):
-        return non_negative(value[0], f"the low end of {name}"), None
+    ends = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(ends, (tuple, list)) and len(ends) == 2 and ends[1] in (None, math.inf, "inf"):
+        return non_negative(ends[0], f"the low end of {name}"), None
     low, high = penalty_range(value, name)
     if low == high:
         raise InputError(
@@ -126,7 +128,8 @@ def map_of(
         Root.of(to_fmpq(start) / units.unit2),
         None if end is None else Root.of(to_fmpq(end) / units.unit2),
     )
-    budget = _Budget(units, box.start, max_pieces, max_seconds, progress)
+    seconds = MAX_SECONDS if max_seconds is None else max_seconds
+    budget = _Budget(units, box.start, max_pieces, seconds, progress)
     steps = tuple(sweep(problem, box, budget.spend))
     topology = Topology(problem, steps)
     pieces = tuple(
@@ -144,7 +147,7 @@ class _Budget:
         units: Units,
         start: Root,
         pieces: int,
-        seconds: Fraction | None,
+        seconds: Fraction | int,
         progress: Progress | None,
     ) -> None:
         self._units, self._pieces, self._seconds, self._progress = units, pieces, seconds, progress
@@ -158,15 +161,17 @@ class _Budget:
             self._found.add(link.below)
             if self._progress:
                 self._progress(len(self._found), None)
-        if self._seconds is not None and time.monotonic() - self._began > self._seconds:
+        if time.monotonic() - self._began > self._seconds:
             raise self._spent(f"takes more than {short_text(self._seconds)} s", link)
 
     def _spent(self, reason: str, link: Link) -> LimitError:
         reached = from_fmpq(link.start.narrow(24).lower * self._units.unit2)
         place = f"lambda2 = {short_text(reached, direction=-1)}"
-        if link.curve and link.start == self._start:  # not even the first path is complete
+        if link.curve and link.below and link.start == self._start:
             height = from_fmpq(link.curve.at(link.start.lower) * self._units.unit1)
-            place += f", down to lambda1 = {short_text(height, direction=1)}"
+            # Wide data has many edges that start at the origin, so the height can be 0.
+            place += f", down to lambda1 = {short_text(height, direction=1)}" if height else ""
+            place += ", with its first path unfinished"
         return LimitError(
             f"the map {reason}: the sweep found {counted(len(self._found), 'piece')} and reached "
             f"{place}; raise the budget or map a smaller box"

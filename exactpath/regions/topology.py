@@ -69,7 +69,8 @@ class Topology:
         new = _trapezoids(splice, splice.inserted)
         continued = set()
         if splice.removed:
-            for wall in _overlay(_trapezoids(splice, splice.removed), new, at):
+            walls = list(_overlay(_trapezoids(splice, splice.removed), new, at))
+            for wall in reversed(walls):  # from the bottom up, as the splices come
                 if wall.before == wall.after:
                     continued.add(wall.after)
                 else:

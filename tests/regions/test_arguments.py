@@ -1,11 +1,19 @@
 """Bad input, budgets and progress."""
 
+import errno
 import math
+from itertools import count
+from types import SimpleNamespace
 
+import numpy
 import pytest
+from click.testing import CliRunner
 
 import exactpath as ep
+import proofs_check
+from exactpath.cli import main
 from tests.regions.designs import RATIONAL_LINE
+from tests.support import run
 
 
 @pytest.mark.parametrize(
@@ -34,9 +42,9 @@ def test_the_data_come_once():
         ep.region_map(ep.Instance([[1]], [1], [[1]], [1]), [1])
 
 
-def test_infinity_has_two_spellings():
-    for top in (None, math.inf):
-        assert ep.region_map(*RATIONAL_LINE, lambda2=(2, top)).lambda2 == (2, None)
+def test_infinity_has_several_spellings():
+    for ends in ((2, None), (2, math.inf), ["2", "inf"], numpy.array([2, numpy.inf])):
+        assert ep.region_map(*RATIONAL_LINE, lambda2=ends).lambda2 == (2, None)
 
 
 def test_points_off_the_map_or_an_arc_are_refused():
@@ -52,13 +60,36 @@ def test_a_spent_budget_says_how_far_the_sweep_got():
     assert len(ep.region_map(*RATIONAL_LINE, max_pieces=4).pieces) == 4
     with pytest.raises(ep.LimitError, match="found 3 pieces and reached lambda2 = 1;"):
         ep.region_map(*RATIONAL_LINE, max_pieces=3)
-    with pytest.raises(ep.LimitError, match="reached lambda2 = 0, down to lambda1 = 3;"):
+    with pytest.raises(ep.LimitError, match="reached lambda2 = 0, down to lambda1 = 3, with its"):
         ep.region_map(*RATIONAL_LINE, max_pieces=1)
     with pytest.raises(ep.LimitError, match="takes more than 1e-12 s"):
         ep.region_map(*RATIONAL_LINE, max_seconds="1e-12")
 
 
+def test_an_edge_from_the_origin_does_not_pass_for_a_finished_path():
+    with pytest.raises(ep.LimitError, match="reached lambda2 = 0, with its first path unfinished"):
+        ep.region_map([[1, 2, 3]], [1], max_pieces=2)
+
+
+def test_time_is_limited_by_default(monkeypatch):
+    clock = SimpleNamespace(monotonic=count(step=250).__next__)
+    monkeypatch.setattr("exactpath.regions.build.time", clock)
+    assert "takes more than 600 s" in run("regions", "diabetes", status=4).stderr
+    assert len(ep.region_map(*RATIONAL_LINE, max_seconds=10**6).pieces) == 4
+
+
+def test_a_closed_pipe_does_not_lose_the_certificate(tmp_path, monkeypatch):
+    def closed(*_):
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    monkeypatch.setattr("exactpath.cli.regions.print_report", closed)
+    table, path = tmp_path / "table.csv", tmp_path / "map.jsonl"
+    table.write_text("a,b,y\n2,1,0\n1,1,-3\n")
+    CliRunner().invoke(main, ["regions", str(table), "--certificate", str(path)])
+    assert "exactly the 4 listed" in proofs_check.check(path)
+
+
 def test_progress_counts_the_pieces():
     calls = []
     ep.region_map(*RATIONAL_LINE, progress=lambda *call: calls.append(call))
-    assert calls == [(count, None) for count in (1, 2, 3, 4)]
+    assert calls == [(found, None) for found in (1, 2, 3, 4)]

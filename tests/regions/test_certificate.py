@@ -159,6 +159,15 @@ def test_bounds_that_hold_no_root(path):
     assert rejecting_rule(path, records) == "ISOLATED"
 
 
+def test_a_breakpoint_whose_polynomial_hides_a_root_cannot_hide_a_line(path):
+    records = records_of(path, *designs.RATIONAL_LINE)
+    records[-1]["breakpoint"] = {"polynomial": ["-1", "1"], "lower": "1/2", "upper": "3/2"}
+    assert rejecting_rule(path, records) is None
+    records[-1]["breakpoint"]["polynomial"] = ["-1", "0", "1"]
+    records[0]["lines"] = 0
+    assert rejecting_rule(path, records) is not None
+
+
 def test_a_breakpoint_out_of_order(path):
     records = records_of(path, *designs.RATIONAL_LINE, lambda2=(0, 5))
     for late in ("1", "1/2", "5"):

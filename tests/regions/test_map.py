@@ -148,6 +148,13 @@ def test_an_irrational_line_is_a_boundary():
     assert arc.below != arc.above
 
 
+def test_the_arcs_of_a_line_rise_to_infinity():
+    regions = ep.region_map([[1, 1, 1], [-3, -3, -1], [3, 2, 0]], [1, 0, 0], weights=[0, 0, 1])
+    arcs = [arc for arc in arcs_of(regions) if arc.constant_lambda2 and arc.start.lambda2 == 2]
+    middle = Fraction(3, 4)
+    assert [(arc.start.lambda1, arc.end.lambda1) for arc in arcs] == [(0, middle), (middle, None)]
+
+
 def test_a_coefficient_that_touches_zero_along_a_line_cuts_its_piece():
     regions = ep.region_map(*designs.TOUCHING_LINE)
     before, after = regions.locate("1/2", 3).components
