@@ -7,7 +7,7 @@ from functools import cache
 
 import click
 
-from exactpath.cli.audit_report import print_report, report_record
+from exactpath.cli.audit_report import Findings, print_report, report_record
 from exactpath.cli.coefficients import Answer, answers, coef_option
 from exactpath.cli.options import NUMBER, exact_option, json_option
 from exactpath.cli.output import REJECTED, UNDECIDED, print_json, progress_bar
@@ -19,6 +19,7 @@ from exactpath.lasso.point import solve_problem
 from exactpath.lasso.problem import Problem
 from exactpath.testing.optimality import Judge, Tolerance, as_tolerance
 from exactpath.testing.path_audit import judge_path
+from exactpath.testing.printing import printing_of
 from exactpath.testing.vector_audit import Audit, judge_vector
 
 _STATUS = {"passed": 0, "failed": REJECTED, "undecided": UNDECIDED}
@@ -66,18 +67,22 @@ def command(
         given = [_with_intercept(given, request, intercept_value)]
     problem = Problem(table.data, request.options)
     audits = list(_audits(problem, request, given, as_tolerance(tolerance, None)))
-    path = None
+    printing = printing_of(audits, request.given if request.listed else (), request.glmnet)
+    path, on_path = None, "passed"
     if whole:
         constants = None if given[0].intercept is None else [answer.intercept for answer in given]
         lambda1s, lambda2s = zip(*request.penalties, strict=True)
         coefs = [answer.coef for answer in given]
-        path = judge_path(audits[0]._judge, lambda2s[0], coefs, lambda1s, constants, stop or 0)
-    record = report_record(table.names, audits, path, request)
+        lines = lambda2s[0], coefs, lambda1s, constants, stop or 0
+        if not (path := judge_path(audits[0]._judge, *lines)):
+            wider = judge_path(Judge(problem, lambda2s[0], printing.tolerance), *lines)
+            path, on_path = (path, "undecided") if wider else (wider, "failed")
+    findings = Findings(table.names, request, audits, printing, path, on_path)
     if as_json:
-        print_json(record)
+        print_json(report_record(findings))
     else:
-        print_report(record["verdict"], table.names, audits, path, request, exact)
-    click.get_current_context().exit(_STATUS[record["verdict"]])
+        print_report(findings, exact)
+    click.get_current_context().exit(_STATUS[findings.verdict])
 
 
 def _with_intercept(given: list[Answer], request: Request, value: Fraction) -> Answer:

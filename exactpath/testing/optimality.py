@@ -1,5 +1,6 @@
 """How far a coefficient vector is from optimal, exactly, and how far it may be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
@@ -29,10 +30,17 @@ class Tolerance:
     rounding: Fraction
 
 
+def _is_single(values: Any, depth: int = 2) -> bool:
+    """Return whether an array, a frame, or a list of arrays or scalars holds 32-bit floats."""
+    if isinstance(values, (list, tuple)):
+        return depth > 0 and any(_is_single(value, depth - 1) for value in values)
+    kinds = [values.dtype] if hasattr(values, "dtype") else getattr(values, "dtypes", ())
+    return any(str(kind).lower().endswith("float32") for kind in kinds)
+
+
 def as_tolerance(tolerance: object, coef: Any) -> Tolerance:
     """Validate a caller's tolerance; the default depends on the precision of ``coef``."""
-    single = str(getattr(coef, "dtype", "")).endswith("float32")
-    relative, rounding = _SINGLE if single else _DOUBLE
+    relative, rounding = _SINGLE if _is_single(coef) else _DOUBLE
     if tolerance is not None:
         relative = non_negative(tolerance, "tolerance")
         if relative >= 1:
@@ -143,6 +151,19 @@ class Judge:
     def reaches(self, j: int, change: Fraction, length: fmpq) -> bool:
         """Return whether changing coefficient j by so much moves the fit further than a length."""
         return bool(self._curvature[j] * to_fmpq(change) ** 2 > length**2)
+
+    def largest_move(self, errors: Sequence[Fraction]) -> Fraction:
+        """Return how far errors in the coefficients and intercept can move the fit, over |y|."""
+        norms = *self._norms, root(fmpq(self.data.n_rows))
+        move = sum(map(mul, norms, map(to_fmpq, errors)), fmpq())
+        return from_fmpq(move / self._size if self._size else self._size)
+
+    @property
+    def typical_penalty(self) -> Fraction:
+        """A positive lambda1 at which no coefficient costs much more than the fit that it moves."""
+        size = self._size + to_fmpq(self.tolerance.rounding) * self._raw_size
+        rates = [root(c) / w for c, w in zip(self._curvature, self.l1, strict=True) if c and w]
+        return from_fmpq(size * min(rates, default=fmpq()) or fmpq(1))
 
     def measure(self, given: Vector, intercept: Fraction | None, exact: Solution) -> Measures:
         """Compare with an exact solution; None stands for the best intercept for ``given``."""

@@ -136,7 +136,8 @@ def _read_points(
     judge: Judge, coefs: ArrayLike, lambda1s: ArrayLike, intercept_values: ArrayLike | None
 ) -> list[_Point]:
     """Return the points by rising lambda1; among equals, the one given last comes first."""
-    penalties, rows = as_vector(lambda1s, "lambda1s"), as_list(coefs, "coefs")
+    table = coefs.to_numpy() if hasattr(coefs, "to_numpy") else coefs  # a frame yields columns
+    penalties, rows = as_vector(lambda1s, "lambda1s"), as_list(table, "coefs")
     if not penalties:
         raise InputError("the path has no points")
     constants = [None] * len(penalties) if intercept_values is None else intercept_values
@@ -168,7 +169,9 @@ def _interpolated(points: Sequence[_Point], lambda1: Fraction) -> _Point:
 def _whole_path(judge: Judge, points: list[_Point], path: Path, stop: Fraction) -> PathAudit:
     """Between these points both paths are straight, and a mean of solutions is a solution."""
     knots = [knot for knot in path.knots if knot >= stop]
-    unseen = {*knots, stop} - {point.lambda1 for point in points}
+    # Without knots the points may all be near 0, where the l1 norm costs nothing.
+    top = [] if path.knots else [max(stop, judge.typical_penalty)]
+    unseen = {*knots, *top, stop} - {point.lambda1 for point in points}
     ends = points + [_interpolated(points, lambda1) for lambda1 in unseen]
     failures = _failures(judge, ends, path.at)
     wrong = {point.lambda1 for point, _ in failures}

@@ -87,7 +87,7 @@ def audit(
 
     Every solution of a problem that has many passes. With ``intercept``, the solver's own
     ``intercept_value`` is judged too, if given. ``tolerance`` is relative to the norm of y:
-    1e-6 by default, 1e-3 if ``coef`` is an array of 32-bit floats, and 0 to accept exact
+    1e-6 by default, 1e-3 if ``coef`` holds 32-bit floats, and 0 to accept exact
     solutions only. A bad ``coef`` is a finding; any other bad argument raises InputError.
 
     >>> audit([[1, 0], [0, 1]], [1, 1], ["1.9", "0.9"], "0.1")

@@ -2,6 +2,7 @@
 
 import pytest
 
+import exactpath as ep
 from tests.support import run, run_json
 
 TABLE = "a,b,y\n1,0,4\n0,1,2\n"
@@ -74,6 +75,41 @@ def test_a_malformed_vector_is_a_finding(files, coef):
 def test_too_few_digits_are_no_bug(files, coef, status):
     text = run(*files(coef), "--lambda1", "1/3", status=status).stdout
     assert ("digits that it has" in text) == (status == 4)
+
+
+def test_too_few_digits_do_not_excuse_a_missed_knot(files):
+    table = "a,b,y\n3,0,4\n0,7,2\n"
+    run(*files("a,b\n0,0\n0,0.0408\n1.33,0.286\n", table, "14\n12\n0\n"), "--path", status=4)
+    record = run_json(*files("a,b\n0,0\n1.33,0.286\n", table, "14\n0\n"), "--path", status=3)
+    assert record["path"]["missed_knots"] == ["12"]
+
+
+@pytest.mark.parametrize("form", ["{:.5g}", "{:.4f}"])  # MATLAB's csvwrite, and its display
+def test_a_path_whose_penalties_are_rounded_too_is_no_bug(files, form):
+    X, y = [["0.31", "0.13"], ["0.17", "-0.29"]], ["5.123", "9.871"]
+    table = "a,b,y\n" + "".join(f"{a},{b},{t}\n" for (a, b), t in zip(X, y, strict=True))
+    path = ep.lasso_path(X, y)
+    lambda1s = [*path.knots, 0]
+
+    def written(lines):
+        return "".join(" ".join(form.format(float(v)) for v in line) + "\n" for line in lines)
+
+    coefs = [path.at(lambda1).coef for lambda1 in lambda1s]
+    run(*files(written(coefs), table, written(zip(lambda1s))), "--path", status=4)
+    wrong = written([lambda1 * 1.001] for lambda1 in lambda1s)
+    run(*files(written(coefs), table, wrong), status=3)
+
+
+def test_one_rounded_solution_of_many_is_no_bug(files):
+    table = "a,b,c,y\n3,3,0,1001\n0,0,1,0.01235\n"
+    run(*files("333.7\n0\n0.01235\n", table), "--lambda1", 0, status=4)
+    run(*files("335.7\n0\n0.01235\n", table), "--lambda1", 0, status=3)
+
+
+def test_a_rounded_knot_alone_is_no_bug(files):
+    arguments = files("a\n0\n41.2\n", "a,y\n0.03,1.236\n", "0.0371\n0\n")
+    run(*arguments)
+    assert "digits that it has" in run(*arguments, "--path", status=4).stdout
 
 
 def test_the_intercept_may_be_first_named_given_or_absent(files):

@@ -4,6 +4,7 @@ from fractions import Fraction as F
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -93,6 +94,20 @@ def test_a_path_passes_only_if_it_is_right_between_its_points(problem, data):
         for t in (F(1, 10**9), F(1, 2))
     )
     assert audit_path(*problem, coefs, lambda1s, tolerance=0).passed == right
+
+
+@pytest.mark.parametrize("y", [[0, 0], [0, 1], [0, 1e-40]])
+def test_a_path_without_knots_is_judged_above_zero_too(y):
+    X, size = [[1, 1], [0, 0]], y[1] or 1
+    assert audit_path(X, y, [[size * 1e-17 * bool(y[1]), 0]], [0])
+    assert not audit_path(X, y, [[size, -size]], [0])
+
+
+@pytest.mark.parametrize("held", [np.array, list, pd.DataFrame, lambda a: list(map(list, a))])
+def test_single_precision_is_recognised_in_any_container(held):
+    coefs = np.array(COEFS, np.float32) * np.float32(1 + 1e-5)
+    assert audit_path(X, Y, held(coefs), LAMBDAS)
+    assert audit_path(X, Y, held(coefs.astype(float)), LAMBDAS).bad_points == (1, 2)
 
 
 def test_intercepts_are_judged_between_the_points_too():
