@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from decimal import Decimal
 from numbers import Number
 from typing import Any, NoReturn, Protocol
 
@@ -14,6 +13,7 @@ _FUNCTIONS = (  # NumPy calls these as methods of an object
     "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 "
     "sinh cosh tanh arcsinh arccosh arctanh hypot rint"
 )
+_NUMBERS: Any = Number  # mypy does not know that floats are among them
 
 
 class Machine(Protocol):
@@ -36,9 +36,9 @@ def _arithmetic(operator: str, reflected: bool = False) -> Callable[["Symbolic",
 
 
 def _comparison(swapped: bool, negated: bool) -> Callable[["Symbolic", object], Any]:
-    def method(self: "Symbolic", other: object) -> Any:
-        if isinstance(other, (float, Decimal)) and other in (math.inf, -math.inf):
-            return ((other < 0) != swapped) != negated
+    def method(self: "Symbolic", other: Any) -> Any:
+        if isinstance(other, _NUMBERS) and other in (math.inf, -math.inf):
+            return (bool(other == -math.inf) != swapped) != negated
         if (operand := self._operand(other)) is None:
             return NotImplemented
         a, b = (operand, self._element) if swapped else (self._element, operand)
@@ -102,6 +102,8 @@ class Symbolic:
 
     def __abs__(self) -> Any:
         return self if self >= 0 else -self
+
+    fabs = __abs__  # NumPy calls these two as methods
 
     def conjugate(self) -> "Symbolic":
         return self

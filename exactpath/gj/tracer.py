@@ -147,8 +147,8 @@ class _Tracer:
             self._failure = self._failure or self._spent("the function recursed too deeply")
         except Exception as error:
             if self._failure is None:
-                raised = f"it raised {type(error).__name__}: {error}"
-                raise self._refused(raised, traceback.extract_tb(error.__traceback__)) from error
+                stack = traceback.extract_tb(error.__traceback__)
+                raise self._refused(_raised(error), stack) from error
         finally:
             self._running = False
         if self._failure is not None:
@@ -246,6 +246,19 @@ class _Tracer:
             f"{counted(len(self._predicates), 'predicate')} and degree {self._degree}; "
             f"give each loop a fixed number of turns, or else {remedy}"
         )
+
+
+def _raised(error: Exception) -> str:
+    """Return the reason for refusing a function that raised, with the remedy if it is known."""
+    text = f"it raised {type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, TypeError) and "ufunc" in text:
+        return (
+            f"NumPy does this only in floats ({error}); give arrays dtype=object, and write out "
+            "routines such as numpy.linalg's with + - * / and comparisons"
+        )
+    if isinstance(error, AssertionError):
+        return f"{text}; both sides of every test are followed, so return where it would raise"
+    return text
 
 
 def _turns(last: _Turn | None) -> list[_Turn]:

@@ -30,6 +30,10 @@ def newton(a):
     return x >= 2
 
 
+def positive_only(a):
+    assert a > 0
+
+
 def determinant(a, b):
     matrix = np.array([[a, b], [b, np.float64(0.5)]])
     square = matrix @ matrix
@@ -51,6 +55,8 @@ def determinant(a, b):
         (lambda a: a >= 0 and a**3 >= 0, 1, 3, 2),  # one set, but two functions
         (lambda a: 1 / (a + 1) + 1 / (a + 2) + 1 / (a + 3) >= 1, 1, 3, 1),
         (lambda a: -math.inf < a < math.inf, 1, 0, 0),
+        (lambda a: -sympy.oo < a < np.float32("inf") and a >= 1, 1, 1, 1),
+        (lambda a: np.sign(a) * np.maximum(np.fabs(a) - 1, 0) >= np.int64(1), 1, 1, 4),
         (lambda a, b: a >= b and 2 * b < 2 * a and b / 3 <= a / 3, 2, 1, 1),
         (lambda a, b, c: sorted([a, b, c])[1] >= 0, 3, 1, 6),
         (max, 4, 1, 6),
@@ -125,6 +131,9 @@ def test_predicates_as_formulas():
         (lambda a: math.sqrt(a), "conversion to a float"),
         (lambda a: np.exp(a), "exp is outside"),
         (lambda a: np.zeros(1).__setitem__(0, a), "an array of floats"),
+        (lambda a: np.linalg.solve(a * np.eye(2), [1, 2]), "only in floats.*write out"),
+        (lambda a: np.zeros(1).__iadd__(a), "only in floats.*dtype=object"),
+        (positive_only, "-a >= 0: it raised AssertionError.*return where it would raise"),
         (lambda a: a**0.5, "the power 0.5"),
         (lambda a: 2**a, "an exponent that depends"),
         (lambda a: a // 2, "floor division"),
