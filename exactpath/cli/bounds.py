@@ -12,6 +12,7 @@ from exactpath.cli.options import NUMBER, NUMBERS, certificate_option, exact_opt
 from exactpath.cli.output import Numbers, print_json, progress_bar, write_certificate
 from exactpath.errors import InputError
 from exactpath.learning import bounds
+from exactpath.learning.family import MAX_FEATURES
 from exactpath.learning.rademacher import MAX_INSTANCES
 from exactpath.learning.samples import model_of
 from exactpath.notation.numbers import counted
@@ -109,6 +110,8 @@ def command(
         _refuse_table_flags()
         if certificate is not None and len(counts) != 1:
             raise InputError("--certificate needs exactly one P")
+        if certificate is not None and counts[0] > MAX_FEATURES:
+            raise InputError(f"P is past the limit of {MAX_FEATURES} for --certificate; drop it")
         rows = [_row(p, question) for p in counts or DEFAULT_FEATURES]
         if certificate is not None:
             write_certificate(bounds.shattered_set(counts[0]), certificate)

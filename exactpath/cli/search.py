@@ -174,6 +174,8 @@ def patterns(
         print_json({"shattered": verdict, **given, **_patterns_json(found)})
     else:
         _print_patterns(found, verdict, loaded, Numbers(exact))
+    if options.standardize:
+        notice("standardised per instance; the verdict is exact for the rounded deviations")
     if not verdict:
         _skip_certificate(certificate)
         raise SystemExit(UNDECIDED if verdict is None else REJECTED)

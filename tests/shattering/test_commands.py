@@ -98,3 +98,8 @@ def test_patterns(pair, flags, status, verdict, words):
     arguments = "search", "patterns", pair, "--thresholds", *flags.split()
     assert run_json(*arguments, status=status)["shattered"] is verdict
     assert words in run(*arguments, status=status).stdout
+
+
+def test_a_verdict_on_standardised_data_names_its_rounding(pair):
+    arguments = "search", "patterns", pair, "--thresholds", "5,1", "--standardize"
+    assert "rounded deviations" in run(*arguments, status=3).stderr

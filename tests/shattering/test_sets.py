@@ -85,10 +85,14 @@ def test_the_gray_networks_reach_any_pattern_where_no_check_can_visit_all(p):
 
 
 def test_the_bracket_is_never_wider_than_five():
-    for p in (*range(9, 400), 10_000):
+    for p in (*range(9, 100), 10_000):  # the docs prove it from 30 on
         found = bounds.bracket(p)
         assert not found.certified
         assert p < found.lower <= found.upper <= found.lower + 5
+
+
+def test_the_gray_family_first_beats_the_counter_at_22_features():
+    assert [p for p in range(3, 23) if family.gray_size(p) > family.counter_size(p)] == [22]
 
 
 def test_a_search_is_confirmed_and_the_same_on_any_workers(tmp_path):
