@@ -199,10 +199,10 @@ def tuning(
     publish: Publisher,
 ) -> None:
     """The best penalties for SOURCE: a table in folds, or a folder."""
-    ranges = lambda1 and range_ends(lambda1, "--lambda1"), range_ends(lambda2, "--lambda2")
+    span, ridge = lambda1 and range_ends(lambda1, "--lambda1"), range_ends(lambda2, "--lambda2")
     with progress_bar("steps") as progress:
-        limits = {"gap": gap, "max_seconds": max_seconds, "progress": progress}
-        best = tune(loaded.instances, *ranges, **limits, **vars(options))
+        keywords = {"gap": gap, "max_seconds": max_seconds, **vars(options)}
+        best = tune(loaded.instances, span, ridge, progress=progress, **keywords)
     publish(best, _introduction(loaded))
     if not best.decided:
         notice("undecided: the budget ran out, and the example says so")
@@ -214,7 +214,7 @@ def tuning(
 @seed_option
 @document_options
 def claim(*, id: str, seed: int, publish: Publisher) -> None:
-    """The counterexample to a claim; `exactpath verify` lists the IDs."""
+    """The counterexample to claim ID of `exactpath verify`."""
     from exactpath.claims import verify
 
     with progress_bar("checks") as progress:

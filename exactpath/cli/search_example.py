@@ -73,10 +73,10 @@ def command(
     if printed or publish.output:
         data = {name: getattr(found, name) for name in ("X", "y", "X_val", "y_val")}
         exact = {name: _as_text(value) for name, value in data.items()}
-        publish(found, wanted=wanted, **exact, knots=found.path.knots, n_tried=found.n_tried)
+        publish(found, None, wanted=wanted, **exact, knots=found.path.knots, n_tried=found.n_tried)
 
 
-def _as_text(value: int | tuple[object, ...] | object) -> object:
+def _as_text(value: object) -> object:
     return list(map(_as_text, value)) if isinstance(value, tuple) else str(value)
 
 
@@ -87,7 +87,7 @@ def _cells(X: Sequence[Sequence[int]], y: Sequence[int]) -> list[list[str]]:
 
 def _print(found: Found) -> None:
     tries = counted(found.n_tried, "try", "tries")
-    click.echo(f"Found {found.description}. These are the smallest data in {tries}.")
+    click.echo(f"Found {found.description}. These data were the smallest in {tries}.")
     for lead, X, y in (("", found.X, found.y), ("validation\n", found.X_val, found.y_val)):
         if y:
             header, *rows = _cells(X, y)

@@ -44,6 +44,7 @@ _LATEX = {
     "−": r"\ensuremath{-}",
     "≤": r"\ensuremath{\le}",
     "≥": r"\ensuremath{\ge}",
+    "≠": r"\ensuremath{\ne}",
     "·": r"\ensuremath{\cdot}",
 }
 _LATEX |= {  # Unicode's names are LaTeX's, but for its spelling of lambda

@@ -47,20 +47,20 @@ def example(
     >>> print(example(lasso_path([[2]], [3])).markdown())
     # The LASSO path
     ...
-    \hat\beta_1 &= \frac{3}{2} - \frac{1}{4} \lambda_1.
+    \hat\beta_1 = \frac{3}{2} - \frac{1}{4} \lambda_1.
     ...
     """
     labels = None if names is None else as_list(names, "names")
-    texts = {"title": title, "introduction": introduction}
-    for name, text in (*texts.items(), *(("a name", label or "") for label in labels or ())):
-        if text is not None and not isinstance(text, str):
+    texts = [("title", title or ""), ("introduction", introduction or "")]
+    for name, text in texts + [("a name", label) for label in labels or ()]:
+        if not isinstance(text, str):
             raise InputError(f"{name} must be text, not {shown(text)}")
     if title and len(title) > _LONGEST_TITLE:
         raise InputError(f"title is past the limit of {_LONGEST_TITLE} characters")
     out = Writer(
         whole_number(digits, "digits", least=LEAST_DIGITS, most=MOST_DIGITS),
         whole_number(max_items, "max_items"),
-        labels and [label or "" for label in labels],
+        labels,
         figure,
     )
     if introduction and introduction.strip():

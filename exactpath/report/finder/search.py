@@ -63,10 +63,10 @@ def find_example(
     denominators. Each shape gets ``tries`` draws with entries up to ``max_entry`` in size. A miss
     raises `LimitError`, and refutes nothing.
 
-    >>> find_example("non-unique")
+    >>> find_example("non-unique", tries=100)
     Found(X=((1, 1),), y=(1,))
-    >>> find_example(lambda data: len(data.path.knots) == 1 and data.path.knots[0] == 6).y
-    (...,)
+    >>> find_example(lambda data: data.path.knots == (4,), tries=100)
+    Found(X=((2,),), y=(2,))
     """
     goal = _goal(wanted, segments)
     bound, draws = (

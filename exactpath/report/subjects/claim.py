@@ -2,21 +2,30 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
-from exactpath.claims.findings import Counterexample, Finding, Quantity
+from exactpath.claims.findings import Counterexample, Finding, Number, Quantity
+from exactpath.claims.text import summary_text
 from exactpath.errors import InputError
-from exactpath.report.subjects.formulas import matrix, tuple_of
+from exactpath.report.subjects.formulas import listed, matrix, tuple_of
 from exactpath.report.subjects.problem import MOST_MATRIX_ROWS
 from exactpath.report.subjects.writer import Writer
-from exactpath.report.typesetting.blocks import Block, Display, Table, literal
+from exactpath.report.typesetting.blocks import Block, Display, Table, literal, script
 
-_GREEK = "alpha|beta|gamma|delta|eps|epsilon|lambda|sigma|theta"
-_SYMBOL = re.compile(rf"({_GREEK}|[A-Za-z])(?:_?(\d+)|_([A-Za-z]+))?")
-_INLINE = re.compile(  # what is plainly mathematics in the findings' ASCII prose
-    rf"(<=|>=|!=|(?<![\w.-])(?:(?:{_GREEK})\d?|[A-Za-z]_[A-Za-z\d]+)(?![\w-])"
-    r"|\^(?:-?\d+(?!\.\d)|[A-Za-z](?!\w)|\([\w +/-]{1,8}\)))"
-)
-_RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
+_GREEK = {"beta": "β", "delta": "δ", "Delta": "Δ", "eps": "ε", "kappa": "κ", "lambda": "λ"}
+_GREEK |= {"gamma": "γ", "sigma": "σ", "tau": "τ"}
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "+-": "±", **_GREEK}
+
+_NAMES = "|".join(_GREEK)
+_SYMBOL = re.compile(rf"({_NAMES}|[A-Za-z])(?:(\d)|_([A-Za-z\d]{{1,5}}))?")
+_SIGN = re.compile(rf"[<>!]=|\+-|\b(?:{_NAMES})(?![A-Za-z])")
+_SCRIPT = re.compile(r"([_^])(\([^()]{1,8}\)|-?[A-Za-z\d]{1,5}\b)")
+_TARGETS = ("y", "y_val")
+_SOURCES = {
+    "paper": "Balcan, Nguyen and Sharma, "
+    + literal("“New Bounds for Hyperparameter Tuning of Regression Problems Across Instances”"),
+    "poster": "the poster " + literal("“Excess Risk in Hyperparameter Selection”"),
+}
 
 
 def write(out: Writer, finding: Finding) -> str:
@@ -26,43 +35,48 @@ def write(out: Writer, finding: Finding) -> str:
         raise InputError(
             f"{finding.id} has no counterexample: its verdict is '{finding.verdict}'{reason}"
         )
-    out.say(f"The {finding.source} states, in our words:", _prose(finding.printed))
+    out.say(f"We restate this from {_SOURCES[finding.source]}.")
+    out.say(_prose(finding.printed), label="Statement.")
     for k, (statement, found) in enumerate(out.first(failed), 1):
         out.heading(f"Counterexample {k}" if failed[1:] else "A counterexample")
-        out.say("We test this:", _prose(statement).rstrip(".") + ".")
+        out.say(_prose(statement), label="What fails.")
         write_counterexample(out, found)
     out.say(out.rest(len(failed), "counterexample"))
     out.heading("What remains")
-    repair = f"The repaired statement is: {_prose(finding.repair)}" if finding.repair else ""
-    out.say(f"The verdict is: {finding.verdict}.", repair)
-    checks = [check for check in finding.checks if check.role == "repair"]
-    out.say(
-        *(
-            f"A check of the repair {check.outcome} (evidence: {check.evidence}) on: "
-            f"{_prose(check.scope)}."
-            if check.evidence
-            else "A check of the repair gave no result."
-            for check in checks
-        )
-    )
+    out.say(f"{finding.verdict.title()}. {_prose(summary_text(finding))}.", label="Verdict.")
     if finding.argument:
-        out.say("This step is argued, not computed:", _prose(finding.argument))
-    return f"A counterexample to {finding.title}"
+        out.say(_prose(finding.argument), label="Argued, not computed.")
+    if finding.repair:
+        out.say(_prose(finding.repair), label="Repair.")
+    for check in finding.checks:
+        if check.role == "repair":
+            scope = f"{_prose(check.scope)} ({check.evidence})" if check.evidence else "no result"
+            out.say(_prose(check.statement), f"Range: {scope}.", label=f"Check {check.outcome}.")
+    return f"{finding.title}: what fails as printed"
 
 
 def write_counterexample(out: Writer, found: Counterexample) -> str:
-    for lead, quantities in (("Take", found.given), ("Then we compute", found.computed)):
-        if quantities:
-            out.say(lead)
-            _write_quantities(out, quantities)
-    out.say(*map(_prose, found.explanation))
+    display, named, notes = _sorted(out, found.given, symbols=True)
+    phrases = listed([f"{name} ${_relation(value)} {value}$" for name, value in named])
+    if display:
+        out.say("Take")
+        out.blocks += display
+    out.say(phrases and f"{'with' if display else 'Take'} {phrases}.", *notes)
+    display, named, notes = _sorted(out, found.computed, symbols=False)
+    if found.computed:
+        out.say("Then we compute:")
+        out.blocks += display
+    if named:
+        out.table(["quantity", "value"], [[name, f"${value}$"] for name, value in named], "ll")
+    out.say(*notes, *map(_prose, found.explanation))
     return "A counterexample"
 
 
 def _symbol(name: str) -> str | None:
+    """Return the LaTeX of a name like ``y_val`` or ``lambda1``, or None if it is in words."""
     if not (match := _SYMBOL.fullmatch(name)):
-        return None
-    base, index = match[1].replace("epsilon", "eps"), match[2] or match[3]
+        return r"\hat\beta" if name == "coef" else None
+    base, index = match[1], match[2] or match[3]
     letter = r"\varepsilon" if base == "eps" else "\\" * (len(base) > 1) + base
     if not index:
         return letter
@@ -70,50 +84,68 @@ def _symbol(name: str) -> str | None:
 
 
 def _prose(text: str) -> str:
-    """Return plain text as prose, with its Greek letters, powers and relations as mathematics."""
-    parts = _INLINE.split(text)
-    for i in range(1, len(parts), 2):
-        part = parts[i]
-        exponent = f"{{}}^{{{part[1:].strip('()').replace('_', ' ')}}}"
-        parts[i] = f"${_RELATIONS.get(part) or _symbol(part) or exponent}$"
-    parts[::2] = (literal(part) if part else "" for part in parts[::2])
-    return "".join(parts).replace("$$", " ")
+    """Return ASCII text with its Greek letters, relations, powers and indices set as such."""
+    indexed = re.sub(r"\b(lambda|R)(\d)\b", r"\1_\2", text)
+    indexed = re.sub(r'"([^"]*)"', r"“\1”", re.sub(r"(?<![\w^+])-", "−", indexed))
+    first, *rest = _SCRIPT.split(_SIGN.sub(lambda match: _SIGNS[match[0]], indexed))
+    scripts = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return literal(first) + "".join(
+        script(index.strip("()").replace("-", "−"), raised=mark == "^") + literal(after)
+        for mark, index, after in scripts
+    )
 
 
-def _write_quantities(out: Writer, quantities: Sequence[Quantity]) -> None:
-    """Write symbols in a display, and what is named in words in a table."""
-    formulas, numbers, notes = [], [], []
-    tables: list[Block] = []  # the display's arrays, should one be too wide
-    large: list[Block] = []
+def _relation(value: str) -> str:
+    return r"\in" if value.startswith("[") else "="
+
+
+def _sorted(
+    out: Writer, quantities: Sequence[Quantity], *, symbols: bool
+) -> tuple[list[Block], list[tuple[str, str]], list[str]]:
+    """Return the displayed quantities, the others' names and values, and notes on what is cut.
+
+    Matrices are displayed. With ``symbols``, so are the targets and the numbers that have one.
+    """
+    formulas, named, notes = [], [], []
+    apart: list[Block] = []  # the display's formulas one by one, should any be too wide
+    tables: list[Block] = []
     for quantity in quantities:
-        symbol, name, value = _symbol(quantity.name), _prose(quantity.name), quantity.value
-        if not isinstance(value, tuple):
-            text = out.number(value)
-            if not symbol:
-                numbers.append([name, f"${text}$"])
-                continue
-            relation = r"\in" if text.startswith("[") else "="
-            formulas.append(f"{symbol} {relation} {text}")
-            tables.append(Display(formulas[-1:]))
-            continue
-        rows = [row if isinstance(row, tuple) else (row,) for row in value]
-        cells = [list(map(out.number, out.first(row))) for row in out.first(rows)]
-        width = max(map(len, rows), default=0)
+        symbol, value = _symbol(quantity.name), quantity.value
+        name = f"${symbol}$" if symbol else _prose(quantity.name)
+        rows = (
+            [v if isinstance(v, tuple) else (v,) for v in value]
+            if isinstance(value, tuple)
+            else [(value,)]
+        )
+        width, cells = max(map(len, rows), default=0), _cells(out, rows)
         if left_out := f"{out.rest(len(rows), 'row')} {out.rest(width, 'column')}".strip():
             notes.append(f"Only a part of {name} is shown. {left_out}")
-        if symbol and width and len(cells) <= MOST_MATRIX_ROWS:
-            formulas.append(f"{symbol} = {matrix(cells)}")
-            tables.append(Display(formulas[-1:], [_table(f"${symbol}$", cells)]))
-        elif width <= 1:
-            numbers.append([name, f"${tuple_of([row[0] for row in cells if row])}$"])
+        if not isinstance(value, tuple):
+            text, displayed = cells[0][0], symbols and symbol
+        elif width and (isinstance(value[0], tuple) or (symbols and quantity.name in _TARGETS)):
+            text, displayed = matrix(cells), symbol
+            if not symbol or len(cells) > MOST_MATRIX_ROWS:
+                tables.append(_table(name, cells))
+                continue
         else:
-            large.append(_table(name, cells))
+            text, displayed = tuple_of([row[0] for row in cells if row]), None
+        if displayed:
+            formulas.append(f"{symbol} {_relation(text)} {text}")
+            apart.append(Display(formulas[-1:], [_table(name, cells)]))
+        else:
+            named.append((name, text))
     if formulas:
-        out.blocks.append(Display([*(f"{f}," for f in formulas[:-1]), formulas[-1]], tables))
-    out.blocks += large
-    if numbers:
-        out.table(["quantity", "value"], numbers, "ll")
-    out.say(*notes)
+        end = "," if symbols and named else "."
+        tables.insert(0, Display([*(f"{f}," for f in formulas[:-1]), formulas[-1] + end], apart))
+    return tables, named, notes
+
+
+def _cells(out: Writer, rows: Sequence[Sequence[Number]]) -> list[list[str]]:
+    """Spell an array in one style: decimals if all its entries are, and some are long ones."""
+    shown = [out.first(row) for row in out.first(rows)]
+    exact = [value for row in shown for value in row if isinstance(value, Fraction)]
+    decimal = all(map(out.number.terminates, exact)) and any(x.denominator % 50 == 0 for x in exact)
+    return [[out.number(value, decimal=decimal) for value in row] for row in shown]
 
 
 def _table(name: str, cells: Sequence[Sequence[str]]) -> Table:

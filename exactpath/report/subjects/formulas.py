@@ -5,7 +5,9 @@ from itertools import groupby
 
 LAMBDA1, LAMBDA2 = r"\lambda_1", r"\lambda_2"
 
-_MOST_ENTRIES = 40
+MOST_ENTRIES = 40
+AND_MORE = r"\text{and "
+"""What follows the last entry shown of a longer tuple or set."""
 
 
 def sub(symbol: str, index: int) -> str:
@@ -22,8 +24,8 @@ def power(symbol: str, exponent: int) -> str:
 
 
 def _entries(entries: Sequence[str]) -> str:
-    more = len(entries) - _MOST_ENTRIES
-    return ", ".join([*entries[:_MOST_ENTRIES], *[rf"\text{{and {more} more}}"] * (more > 0)])
+    more = len(entries) - MOST_ENTRIES
+    return ", ".join([*entries[:MOST_ENTRIES], *[f"{AND_MORE}{more} more}}"] * (more > 0)])
 
 
 def tuple_of(entries: Sequence[str]) -> str:

@@ -10,7 +10,6 @@ from exactpath.lasso.path import Path
 from exactpath.lasso.segment import Event, Segment
 from exactpath.lasso.solution import Solution
 from exactpath.notation.numbers import counted, is_short
-from exactpath.report.subjects import drawings
 from exactpath.report.subjects.formulas import (
     LAMBDA1,
     LAMBDA2,
@@ -201,4 +200,4 @@ def _write_summary(out: Writer, path: Path) -> None:
     ]
     out.say("The coefficients are linear between these knots.", out.rest(len(path.knots), "knot"))
     out.table(header, rows, "rrll")
-    drawings.add(out, path, f"The coefficients against ${LAMBDA1}$.")
+    out.figure(path, f"The coefficients against ${LAMBDA1}$.", names=out.names or None)

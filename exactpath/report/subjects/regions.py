@@ -6,7 +6,6 @@ from exactpath.arithmetic.polynomials import RationalFunction
 from exactpath.notation.numbers import counted
 from exactpath.regions import Piece, RegionMap, Vertex
 from exactpath.regions.plane import Range
-from exactpath.report.subjects import drawings
 from exactpath.report.subjects.formulas import LAMBDA1, LAMBDA2, beta, listed, signs, sub
 from exactpath.report.subjects.problem import VAL, Objective, vector, write_data, write_problem
 from exactpath.report.subjects.writer import Writer
@@ -71,7 +70,7 @@ def _write_pieces(out: Writer, regions: RegionMap, labels: Mapping[tuple[int, ..
                 f"parts, around the points {points}.",
                 out.rest(len(parts), "part"),
             )
-    drawings.add(out, regions, "The pieces and their boundaries.")
+    out.figure(regions, "The pieces and their boundaries.", labels="numbers")
 
 
 def _write_boundaries(

@@ -6,6 +6,8 @@ from exactpath.report.subjects.problem import Objective, model_name, vector, wri
 from exactpath.report.subjects.writer import Writer
 from exactpath.report.typesetting.blocks import Equation
 
+_LONGEST_VECTOR = 12
+
 
 def write(out: Writer, solution: Solution) -> str:
     problem, number = solution._problem, out.number
@@ -36,16 +38,22 @@ def uniqueness(out: Writer, solution: Solution) -> str:
         return ""
     norm = "standardised Euclidean" if solution.scales else "Euclidean"
     chosen = f"has the least {norm} norm" if solution.lambda1 else "is the end of the LASSO path"
+    other = solution.second_solution
+    changed = [j for j, b in enumerate(other) if b != solution.coef[j]]
+    if len(other) <= _LONGEST_VECTOR:
+        subject = f"the vector ${vector(out, other)}$"
+    else:
+        values = vector(out, [other[j] for j in changed])
+        subject = f"the vector with the entries ${index_set(changed)}$ changed to ${values}$"
     return (
-        f"The solution is not unique: at ${LAMBDA1} = {out.number(solution.lambda1)}$ the vector "
-        f"${vector(out, solution.second_solution)}$ has the same fitted values and the same "
-        f"objective. The one given here {chosen}."
+        f"The solution is not unique: at ${LAMBDA1} = {out.number(solution.lambda1)}$ {subject} "
+        f"has the same fitted values and the same objective. The one given here {chosen}."
     )
 
 
 def _write_fit(out: Writer, solution: Solution) -> None:
     data, number = solution._problem.dataset, out.number
-    if max(data.n_features, data.n_rows) > min(out.most, 12):
+    if max(data.n_features, data.n_rows) > min(out.most, _LONGEST_VECTOR):
         if solution._problem.options.intercept:
             out.say(rf"The intercept is $\hat\beta_0 = {number(solution.intercept)}$.")
         return

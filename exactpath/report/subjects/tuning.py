@@ -8,7 +8,6 @@ from exactpath.arithmetic.interval import Interval
 from exactpath.learning.tuning import LossCurve, LossPiece, Tuning
 from exactpath.notation.numbers import counted
 from exactpath.report.minima import local_minima
-from exactpath.report.subjects import drawings
 from exactpath.report.subjects.formulas import LAMBDA1, LAMBDA2, listed, power, sub
 from exactpath.report.subjects.instances import write_instances
 from exactpath.report.subjects.problem import Objective, model_name
@@ -29,7 +28,7 @@ def write(out: Writer, best: Tuning) -> str:
         _write_curve(out, best, ridge)
     _write_optimum(out, best, ridge)
     if best.curve.domain.width:
-        drawings.add(out, best, "The validation loss and its minimum.")
+        out.figure(best, "The validation loss and its minimum.")
     return f"Tuning the {model_name(ridge)}"
 
 

@@ -1,12 +1,14 @@
 """Collects a document's blocks, and keeps track of what is cut short or left out."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from exactpath.data.dataset import default_names
 from exactpath.errors import InputError
 from exactpath.notation.numbers import counted
 from exactpath.report.document import Document
+from exactpath.report.subjects.formulas import AND_MORE
 from exactpath.report.subjects.numbers import DOTS, Numbers
 from exactpath.report.typesetting.blocks import (
     Block,
@@ -22,10 +24,17 @@ from exactpath.report.typesetting.blocks import (
 Item = TypeVar("Item")
 
 _SHORT_NAME = 24
+_WIDEST_FIGURE = 32  # ems
 _LEGEND = (
     f"A decimal that ends in dots, like $3.14{DOTS}$, is rounded toward zero: the digits shown are "
     "correct, and more follow."
 )
+
+
+def _drawn(result: Any, options: dict[str, Any], width: float) -> str:
+    from exactpath.report.figures import tikz
+
+    return tikz(result, width=min(width, _WIDEST_FIGURE), **options)
 
 
 class Writer:
@@ -63,6 +72,7 @@ class Writer:
         """Add a paragraph of the sentences that are not empty, if there are any."""
         if prose := " ".join(filter(None, sentences)):
             self.blocks.append(Paragraph(prose, label))
+            self.abridged |= AND_MORE in prose
 
     def equations(self, rows: Sequence[Equation], end: str = ".") -> None:
         self.blocks.append(Equations(rows, end))
@@ -70,10 +80,12 @@ class Writer:
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "") -> None:
         """Add a table; columns past those of ``align`` are set to the right."""
         self.blocks.append(Table(header, rows, align.ljust(len(header), "r")))
+        self.abridged |= any(AND_MORE in cell for row in rows for cell in row)
 
-    def figure(self, draw: Callable[[float], str], caption: str) -> None:
+    def figure(self, result: object, caption: str, **options: object) -> None:
+        """Add a result's picture, which is drawn only if LaTeX is asked for."""
         if self._figure:
-            self.blocks.append(Figure(draw, caption))
+            self.blocks.append(Figure(partial(_drawn, result, options), caption))
 
     def first(self, items: Sequence[Item]) -> Sequence[Item]:
         """Return the items that a list shows; `rest` must account for the others."""

@@ -7,18 +7,26 @@ Prose is a string in which ``$...$`` is mathematics, ``~`` is a space that does 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from exactpath.notation.terminal import printable
 
-Kind: TypeAlias = Literal["words", "literal", "math"]
+Kind: TypeAlias = Literal["words", "literal", "sup", "sub", "math"]
 
-_MARKED = re.compile(r"\x02(?P<literal>[^\x03]*)\x03|\$(?P<math>[^$]*)\$|(?P<words>[^$\x02]+)")
+_MARKED = re.compile(
+    r"\x02(?P<literal>.*?)\x03|\x04(?P<sup>.*?)\x03|\x05(?P<sub>.*?)\x03"
+    r"|\$(?P<math>[^$]*)\$|(?P<words>[^$\x02-\x05]+)"
+)
 
 
 def literal(text: str) -> str:
     """Return prose that every renderer sets as exactly this text."""
-    return f"\x02{printable(text)}\x03"  # printable text has neither mark, so it cannot break out
+    return f"\x02{printable(text)}\x03"  # printable text has no mark, so it cannot break out
+
+
+def script(text: str, *, raised: bool) -> str:
+    """Return a few characters of text as a superscript or a subscript."""
+    return ("\x04" if raised else "\x05") + literal(text)[1:]
 
 
 def spans(prose: str) -> Iterator[tuple[Kind, str]]:
@@ -27,9 +35,9 @@ def spans(prose: str) -> Iterator[tuple[Kind, str]]:
     >>> list(spans("Let $x$ be " + literal("$y$")))
     [('words', 'Let '), ('math', 'x'), ('words', ' be '), ('literal', '$y$')]
     """
-    kinds: tuple[Kind, ...] = ("words", "literal", "math")
     for match in _MARKED.finditer(prose):
-        yield next((kind, match[kind]) for kind in kinds if match[kind] is not None)
+        kind = cast(Kind, match.lastgroup)
+        yield kind, match[kind]
 
 
 @dataclass(frozen=True)

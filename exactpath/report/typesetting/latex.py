@@ -48,6 +48,8 @@ def _block(block: Fitted, width: float) -> str:
         case Paragraph(prose, label):
             lead = rf"\medskip\textbf{{{_prose(label)}}} " * bool(label)
             return "\n\n" + _filled(lead + _prose(prose))
+        case Lines([line], _):
+            return f"\n\\[\n{line}\n\\]"
         case Lines(lines, aligned):
             name = "alignat*" if aligned else "gather*"
             pairs = f"{{{lines[0].count('&') // 2 + 1}}}" * aligned
@@ -72,7 +74,7 @@ def _filled(source: str) -> str:
 def _tabular(grid: Grid) -> str:
     def row(cells: Sequence[str]) -> str:
         texts = (
-            rf"\parbox[t]{{{wrap:.1f}em}}{{\raggedright {_prose(cell)}\strut}}"
+            rf"\parbox[t]{{{wrap:.1f}em}}{{\raggedright {_prose(cell, narrow=True)}\strut}}"
             if wrap
             else _prose(cell, breaks=False)
             for cell, wrap in zip(cells, grid.wraps, strict=True)
@@ -83,17 +85,21 @@ def _tabular(grid: Grid) -> str:
     return "\n".join([rf"\begin{{tabular}}{{{grid.align}}}", *lines, r"\end{tabular}"])
 
 
-def _prose(prose: str, *, breaks: bool = True) -> str:
+def _prose(prose: str, *, breaks: bool = True, narrow: bool = False) -> str:
+    """Long words and lists get places to break, if it ``breaks``; in a ``narrow`` box all lists."""
     parts = []
     for kind, text in spans(prose):
         if kind == "literal":
             words = re.split("( )", unicodedata.normalize("NFC", text))
             parts += map(_breakable if breaks else latex_text, words)
         elif kind == "math":
-            long = breaks and (text.count(", ") > 3 or len(text) > 50)
+            long = breaks and (narrow or text.count(", ") > 3 or len(text) > 50)
             parts.append("$" + (text.replace(", ", r",\allowbreak ") if long else text) + "$")
-        else:
+        elif kind == "words":
             parts.append(text)
+        else:
+            command = "textsuperscript" if kind == "sup" else "textsubscript"
+            parts.append(rf"\{command}{{{latex_text(text)}}}")
     return "".join(parts)
 
 

@@ -48,7 +48,8 @@ def fitted(blocks: Iterable[Block], width: float, *, paged: bool) -> Iterator[Fi
     """Yield blocks no wider than ``width`` ems; if ``paged``, none is taller than a page."""
     for block in blocks:
         if isinstance(block, Equations):
-            yield Lines(_aligned(block, width), aligned=True)
+            lines = _aligned(block, width)
+            yield Lines(lines, True) if lines[1:] else Lines([lines[0].replace("&", "")], False)
         elif isinstance(block, Table):
             yield from _grids(block, width, paged)
         elif not isinstance(block, Display):
@@ -108,7 +109,8 @@ def _grids(table: Table, width: float, paged: bool) -> Iterator[Grid]:
     wraps: list[float | None] = [None] * len(columns)
     if sum(natural) + _GUTTER * len(columns) > width:
         for k, column in enumerate(columns):
-            share = max(0.3 * width, *map(_unbreakable, column))
+            spare = width - sum(natural) + natural[k] - _GUTTER * len(columns) - 0.2
+            share = max(spare, 0.3 * width, *map(_unbreakable, column))
             wraps[k] = round(share, 1) + 0.1 if natural[k] > share else None
     widths = [(wrap or size) + _GUTTER for wrap, size in zip(wraps, natural, strict=True)]
     for run in _runs(widths[1:], width - widths[0]):

@@ -28,7 +28,7 @@ def _block(block: Fitted) -> str | None:
             return _LIST.sub(lambda match: f"{match[1]}&#{ord(match[2])};", _prose(prose))
         case Lines(lines, aligned):
             name, body = "aligned" if aligned else "gathered", _math(" \\\\\n".join(lines))
-            if aligned or len(lines) > 1:
+            if len(lines) > 1:
                 body = f"\\begin{{{name}}}\n{body}\n\\end{{{name}}}"
             return f"$$\n{body}\n$$"
         case Grid(header, rows, align):
@@ -50,6 +50,10 @@ def _prose(prose: str) -> str:
     for kind, text in spans(prose):
         if kind == "words":
             parts.append(text.replace("~", " "))
+        elif kind == "math":
+            parts.append(f"${_math(text)}$")
+        elif kind == "literal":
+            parts.append(markdown_text(text))
         else:
-            parts.append(f"${_math(text)}$" if kind == "math" else markdown_text(text))
+            parts.append(f"<{kind}>{markdown_text(text)}</{kind}>")
     return "".join(parts)

@@ -1,2 +1,0 @@
-def add(out, result, caption):
-    pass
