@@ -68,5 +68,6 @@ def print_solution(solution: Solution, names: Sequence[str], number: Numbers, ra
     for title in ("support", "equicorrelation"):
         members = ", ".join(names[j] for j in getattr(solution, title))
         click.echo(printable(f"{title}: {members or 'empty'}"))
-    chosen = "the one of least norm" if solution.lambda1 else "the end of the path"
+    norm = "standardised norm" if solution.scales else "norm"
+    chosen = f"the one of least {norm}" if solution.lambda1 else "the end of the path"
     click.echo(f"unique: {'yes' if solution.unique else f'no; coef is {chosen}'}")

@@ -19,7 +19,7 @@ from exactpath.cli.tables import table_argument
 from exactpath.data.conventions import Options
 from exactpath.data.tables import Table
 from exactpath.errors import InputError
-from exactpath.lasso.path import path_of
+from exactpath.lasso.path import solve_at_norm
 from exactpath.lasso.point import solve_problem
 from exactpath.lasso.problem import Problem
 
@@ -52,12 +52,11 @@ def command(
     if (lambda1 is None) == (norm is None):
         raise InputError("give either --lambda1 (0 for ridge) or --norm")
     problem, ridge = Problem(table.data, options), non_negative(lambda2, "--lambda2")
-    if norm is None:
-        solution = solve_problem(problem, non_negative(lambda1, "--lambda1"), ridge)
-    else:
-        radius = non_negative(norm, "--norm")
-        with progress_bar("segments") as progress:
-            solution = path_of(problem, ridge, progress=progress).at_norm(radius)
+    with progress_bar("steps") as progress:
+        if norm is None:
+            solution = solve_problem(problem, non_negative(lambda1, "--lambda1"), ridge, progress)
+        else:
+            solution = solve_at_norm(problem, non_negative(norm, "--norm"), ridge, progress)
     write_certificate(solution, certificate)
     if as_json:
         print_json(problem_json(table, options, problem.scales) | solution_json(solution, ranges))

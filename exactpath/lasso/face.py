@@ -7,7 +7,7 @@ from fractions import Fraction
 from flint import fmpz, fmpz_mat
 
 from exactpath.arithmetic.matrices import null_vectors
-from exactpath.arithmetic.rationals import ZERO, from_fmpq, over_common_denominator
+from exactpath.arithmetic.rationals import ZERO, over_common_denominator
 from exactpath.arithmetic.simplex import Polyhedron
 from exactpath.lasso.problem import Problem
 
@@ -43,8 +43,11 @@ class Face:
 
     def _equations(self) -> list[list[int]]:
         """Return independent rows that span those of H on the equicorrelated features."""
-        features = list(self.signs)
-        reduced, _, rank = self.problem.block(features, features).rref()
+        problem, features = self.problem, list(self.signs)
+        if len(features) > problem.dataset.n_rows:
+            reduced, _, rank = problem.factor(features)[0].transpose().rref()
+        else:
+            reduced, _, rank = problem.block(features, features).rref()
         return [[int(x) for x in row] for row in reduced.tolist()[:rank]]
 
     def _columns(self, split: Sequence[int]) -> list[tuple[int, int, int]]:
@@ -119,23 +122,21 @@ def multiplier(
     if not features:
         return z
     tops, bottom = over_common_denominator([*equal.values(), *(most * s for s in signs.values())])
+    pairs = zip(features, problem.block(features, features).tolist(), tops, strict=True)
     rows: list[list[int | fmpz]] = [
-        [*row, b] for row, b in zip(problem.block(features, features).tolist(), tops, strict=True)
+        [*row, *(s * (k == j) for k, s in signs.items()), b] for j, row, b in pairs
     ]
+    # Eliminating z leaves a small programme in the slacks of the inequalities alone.
     reduced, scale, rank = fmpz_mat(rows).rref()
-    pivots = [(next(i for i, x in enumerate(row) if x), row[-1]) for row in reduced.tolist()[:rank]]
-    if all(i < len(features) for i, _ in pivots):  # the bounds can be met with equality
-        for i, value in pivots:
-            z[features[i]] = from_fmpq(value) / (int(scale) * bottom)
-        return z
-    split: list[list[int | fmpz]] = [
-        [*row[:-1], *(-x for x in row[:-1]), *(s * (k == j) for k, s in signs.items()), row[-1]]
-        for j, row in zip(features, rows, strict=True)
-    ]
-    region = Polyhedron(split)
-    if region.empty:
-        raise RuntimeError("the solver's answer has no dual witness; please report this input")
-    point = region.point()
-    for i, j in enumerate(features):
-        z[j] = (point[i] - point[len(features) + i]) / bottom
+    size, echelon = len(features), reduced.tolist()[:rank]
+    slacks = [ZERO] * len(signs)
+    if constraints := [row[size:] for row in echelon if not any(row[:size])]:
+        region = Polyhedron(constraints)
+        if region.empty:
+            raise RuntimeError("the solver's answer has no dual witness; please report this input")
+        slacks = region.point()
+    for row in echelon[: rank - len(constraints)]:
+        used = sum((int(x) * s for x, s in zip(row[size:-1], slacks, strict=True) if s), ZERO)
+        j = next(j for j, x in zip(features, row, strict=False) if x)
+        z[j] = (int(row[-1]) - used) / (int(scale) * bottom)
     return z

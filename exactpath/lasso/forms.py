@@ -5,6 +5,7 @@ feature, which is always inside. With ``t = 0`` the ridge penalty counts as a po
 infinitesimal eps. That makes every system definite, and its limit is the least-norm solution.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -54,13 +55,16 @@ class System:
     def __init__(self, problem: Problem, t: Fraction, signs: Sequence[int]) -> None:
         self._problem = problem
         self._active = active = [j for j, sign in enumerate(signs) if sign]
-        self._matrix = problem.block(active, active)
         right = [x for j in active for x in (problem.linear[j], -problem.l1[j] * signs[j])]
         self._right = fmpz_mat(len(active), 2, right)
+        self._null: fmpz_mat | None = None
+        if t and len(active) > 2 * problem.dataset.n_rows:
+            self.form = self._form(*self._through_rows(t))
+            return
+        self._matrix = problem.block(active, active)
         if t:
             self._matrix = self._matrix * t.denominator + self._ridge() * t.numerator
             self._right *= t.denominator
-        self._null: fmpz_mat | None = None
         try:
             self._solution, denominator = solved(self._matrix, self._right)
         except ZeroDivisionError:
@@ -70,6 +74,20 @@ class System:
 
     def _ridge(self) -> fmpz_mat:
         return diagonal([self._problem.ridge[j] for j in self._active])
+
+    def _through_rows(self, t: Fraction) -> tuple[fmpz_mat, int]:
+        """Solve a wide ridge system by Woodbury's identity, with an equation for each row.
+
+        With ``H = Z Z' / k`` and ``rho = c / w``, beta is ``w (r - Z x) / (t c)``, where
+        ``(k t c I + Z' w Z) x = Z' w r``.
+        """
+        Z, k = self._problem.factor(self._active)
+        rho = [self._problem.ridge[j] for j in self._active]
+        c, (top, bottom) = math.lcm(*rho), t.as_integer_ratio()
+        w = [c // r * bottom for r in rho]
+        across = _rows_scaled(Z, w).transpose()
+        x, d = solved(across * Z + diagonal([k * top * c] * Z.ncols()), across * self._right)
+        return _rows_scaled(self._right * d - Z * x, w), top * c * d
 
     def _border(self) -> None:
         """Replace a singular A by ``[[A, R N], [N' R, 0]]``, with N a basis of its null space.
@@ -116,6 +134,10 @@ class System:
         for _ in self._active:
             term, _ = self._next(-ridge * term)
             yield self._form(term, 0)
+
+
+def _rows_scaled(matrix: fmpz_mat, factors: Sequence[int]) -> fmpz_mat:
+    return fmpz_mat([[x * k for x in row] for row, k in zip(matrix.tolist(), factors, strict=True)])
 
 
 def _plain_conditions(problem: Problem, signs: Sequence[int], form: Form) -> list[Condition]:

@@ -8,6 +8,7 @@ from exactpath.lasso.forms import starting_signs
 from exactpath.lasso.problem import Problem
 
 _JITTER = 1e-11  # a relative ridge that keeps dependent columns solvable
+_NOISE = 1e-9  # a correlation that cancels to this fraction of its terms comes from that ridge
 
 
 def guessed_signs(problem: Problem, u: Fraction, t: Fraction) -> list[int]:
@@ -34,6 +35,8 @@ def _follow(problem: Problem, goal: float, t: float, signs: list[int]) -> None:
         block += np.diag(t * rho[active] + _JITTER * block.diagonal())
         beta = np.linalg.solve(block, np.stack([h[active], -(v * s)[active]], axis=1))
         offset, slope = h - beta[:, 0] @ across, -beta[:, 1] @ across
+        if not t:
+            offset[np.abs(offset) < _NOISE * (np.abs(beta[:, 0]) @ np.abs(across))] = 0
         turn = np.sign(offset)
         offset, slope = np.abs(offset), v - turn * slope
         offset[active], slope[active], turn[active] = (

@@ -157,6 +157,15 @@ def path_of(
     return Path(lambda2, tuple(segments), problem)
 
 
+def solve_at_norm(
+    problem: Problem, radius: Fraction, lambda2: Fraction, progress: Progress | None = None
+) -> Solution:
+    """`Path.at_norm`, in constant memory and without the rest of the path."""
+    segments = segments_of(problem, lambda2, ZERO, MAX_SEGMENTS, progress)
+    found = next(s for s in segments if not s.lower or s._norm[2] > radius)
+    return Path(lambda2, (found,), problem).at_norm(radius)
+
+
 def segments_of(
     problem: Problem,
     lambda2: Fraction,

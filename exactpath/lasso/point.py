@@ -1,19 +1,24 @@
 """The solution at one pair of penalties, without the whole path."""
 
+from collections.abc import Iterator
 from fractions import Fraction
+from random import Random
+from time import perf_counter
 
 from exactpath.arithmetic.reading import non_negative
 from exactpath.data.arrays import ArrayLike
 from exactpath.lasso.forms import conditions, starting_signs
+from exactpath.lasso.pivots import Pivots
 from exactpath.lasso.problem import Problem, problem_of
 from exactpath.lasso.solution import Solution
 from exactpath.lasso.tableau import FreshSolver, Tableau
-from exactpath.lasso.walk import Line, line_of, walk
+from exactpath.lasso.walk import Line, line_of, recomputed, walk
+from exactpath.work import Progress
 
 __all__ = ["Solution", "solve", "solve_problem"]
 
 _SMALL = 24  # up to this many features, exact pivots cost less than a float guess
-_PATIENCE = 3  # block pivots allowed without progress, before single ones take over
+_HEAD_START = 0.002  # seconds of pivoting before the walk joins in
 
 
 def solve(
@@ -39,42 +44,57 @@ def solve(
     return solve_problem(problem_of(X, y, intercept, weights, standardize, convention), *penalties)
 
 
-def solve_problem(problem: Problem, lambda1: Fraction, lambda2: Fraction) -> Solution:
+def solve_problem(
+    problem: Problem, lambda1: Fraction, lambda2: Fraction, progress: Progress | None = None
+) -> Solution:
     """`solve` for validated input."""
     u, t = lambda1 / problem.unit1, problem.t_of(lambda2)
-    line = _by_pivoting(problem, u, t) or next(
-        line for line in walk(problem, t) if line.lower[0] <= u * line.lower[1]
-    )
+    if t and not u:  # ridge regression, where signs do not matter
+        line = recomputed(problem, t, [1] * problem.size)
+    else:
+        line = _line_at(problem, u, t, progress)
     return Solution(lambda1, lambda2, problem.coef_of(*line.at(u)), problem)
 
 
-def _by_pivoting(problem: Problem, u: Fraction, t: Fraction) -> Line | None:
-    """Return the line just above u, which by continuity holds at u too; None if that is slow.
+def _line_at(problem: Problem, u: Fraction, t: Fraction, progress: Progress | None) -> Line:
+    """Return a line that is optimal at u.
 
-    This is Júdice and Pires' block pivoting: flip every failed condition while their number
-    keeps falling, and otherwise only the first, as in Murty's rule.
+    Pivoting is usually the faster method, and far faster where the path is long, but it can
+    wander on wide data. So it takes turns with the walk. Both end at the same exact answer.
     """
-    engine: Tableau | FreshSolver
-    if problem.size <= _SMALL:
-        engine, signs, rounds = Tableau(problem, t), starting_signs(problem), 200 * problem.size
-    else:
-        from exactpath.lasso.guess import guessed_signs  # NumPy loads slowly
+    walking = (line if line.lower[0] <= u * line.lower[1] else None for line in walk(problem, t))
+    methods = _pivoting(problem, u, t, _first_signs(problem, u, t)), walking
+    spent, steps, line = [0.0, _HEAD_START], 0, None
+    while line is None:
+        turn, start = spent[1] < spent[0], perf_counter()
+        line = next(methods[turn])
+        spent[turn] += perf_counter() - start
+        if progress:
+            progress(steps := steps + 1, None)
+    return line
 
-        engine, signs, rounds = FreshSolver(problem, t), guessed_signs(problem, u, t), problem.size
+
+def _first_signs(problem: Problem, u: Fraction, t: Fraction) -> list[int]:
+    if problem.size <= _SMALL:
+        return starting_signs(problem)
+    from exactpath.lasso.guess import guessed_signs  # NumPy loads slowly
+
+    return guessed_signs(problem, u, t)
+
+
+def _pivoting(
+    problem: Problem, u: Fraction, t: Fraction, signs: list[int]
+) -> Iterator[Line | None]:
+    """Yield None after each pivot, and then the line just above u, which holds at u too."""
+    engine = (Tableau if problem.size <= _SMALL else FreshSolver)(problem, t)
     changed = [j for j, sign in enumerate(signs) if sign]
-    fewest, patience, point = 2 * problem.size + 1, _PATIENCE, u.as_integer_ratio()
-    for _ in range(rounds):
+    # On the worst-case design Murty's rule takes exponentially many pivots; chance takes p^2 / 2.
+    pivots, point = Pivots(problem, t, Random(0).choice), u.as_integer_ratio()
+    while True:
         form = engine.form(signs, changed)
         failed = [c for c in conditions(problem, t, signs, form) if c.fails(point, 1)]
         if not failed:
-            return line_of(signs, form, point, point)
-        if len(failed) > max(2 * _SMALL, problem.dataset.n_rows):
-            break  # a wide problem far from its solution: the working set would only swell
-        fewest, patience = (
-            (len(failed), _PATIENCE) if len(failed) < fewest else (fewest, patience - 1)
-        )
-        flipped = failed if patience >= 0 else failed[:1]
-        for condition in flipped:
-            signs[condition.feature] = condition.becomes
-        changed = sorted((c.feature for c in flipped), key=lambda j: abs(signs[j]))
-    return None
+            break
+        changed = pivots.flip(signs, form, failed)
+        yield None
+    yield line_of(signs, form, point, point)

@@ -134,6 +134,18 @@ class Problem:
         entries = [row[j] for row in map(self.row, rows) for j in columns]
         return fmpz_mat(len(rows), len(columns), entries)
 
+    def factor(self, features: Sequence[int]) -> tuple[fmpz_mat, int]:
+        """Return Z, with a row for each feature, and k, such that ``Z Z' / k`` is their block."""
+        rows = [self._columns[j] for j in features]
+        if self._sums:
+            pairs = zip(features, rows, strict=True)
+            rows = [[x * self._stretch - self._sums[j] for x in row] for j, row in pairs]
+        return fmpz_mat(rows), self._stretch
+
+    @cached_property
+    def _columns(self) -> list[list[fmpz]]:
+        return self._transposed.tolist()
+
     def times(self, features: Sequence[int], vectors: fmpz_mat) -> fmpz_mat:
         """Return ``vectors H[features, :]``."""
         padded = fmpz_mat(vectors.nrows(), self.size)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exactpath.arithmetic.rationals import sign as sign_of
 from exactpath.lasso.forms import Condition, Form, Ratio, System, conditions, starting_signs
+from exactpath.lasso.pivots import Pivots
 from exactpath.lasso.problem import Problem
 from exactpath.lasso.tableau import engine_for
 
@@ -77,18 +78,26 @@ def _with_free_signs(line: Line, free: Sequence[int]) -> Line:
 def _pieces(problem: Problem, t: Fraction, free: Sequence[int]) -> Iterator[Line]:
     """Yield a line for each working set that is optimal on an interval.
 
-    At a knot, the lowest-numbered condition that fails just below it is flipped until none does.
-    That is Murty's rule, which ends because the matrix is positive definite, if only by eps.
+    At a knot, conditions that fail just below it are flipped until none does. In the regular case
+    it is the lowest-numbered one each time, which is Murty's rule.
     """
     engine, signs = engine_for(problem, t), starting_signs(problem)
-    changed, upper, continuous = free, _INFINITY, True
+    changed: Sequence[int] = free
+    upper, continuous = _INFINITY, True
+    pivots, knot = Pivots(problem, t), upper
     while True:
         form = engine.form(signs, changed)
         regular = not form.singular and 0 not in form.offset
         if regular and continuous:
             feature, becomes, lower = _next_regular_event(problem.l1, signs, form)
         else:
-            feature, becomes, lower = _next_event(conditions(problem, t, signs, form), upper)
+            found = conditions(problem, t, signs, form)
+            if failed := [c for c in found if c.fails(upper, -1)]:
+                if knot is not upper:
+                    pivots, knot = Pivots(problem, t), upper
+                changed, continuous = pivots.flip(signs, form, failed), False
+                continue
+            feature, becomes, lower = _next_event(found)
         moved = lower[0] * upper[1] < upper[0] * lower[1]
         if moved:
             shown = signs if regular else _without_zeros(problem, signs, form)
@@ -106,12 +115,10 @@ def _without_zeros(problem: Problem, signs: Sequence[int], form: Form) -> list[i
     return [sign if offset or slope or not weight else 0 for sign, weight, offset, slope in terms]
 
 
-def _next_event(found: Sequence[Condition], upper: Ratio) -> _Event:
-    """Return the first condition that fails just below ``upper``, else the next one to fail."""
+def _next_event(found: Sequence[Condition]) -> _Event:
+    """Return the next condition to fail as u falls, given that all hold just below the knot."""
     feature, becomes, top, bottom = -1, 0, 0, 1
     for condition in found:
-        if condition.fails(upper, -1):
-            return condition.feature, condition.becomes, upper
         if condition.offset * bottom + condition.slope * top < 0:
             feature, becomes, top, bottom = condition
             top = -top
@@ -119,7 +126,7 @@ def _next_event(found: Sequence[Condition], upper: Ratio) -> _Event:
 
 
 def _next_regular_event(weights: Sequence[int], signs: Sequence[int], form: Form) -> _Event:
-    """`_next_event` for conditions that all hold at the last knot: the walk's inner loop.
+    """`_next_event` from a regular form whose conditions hold at the knot: the walk's inner loop.
 
     Only a condition that is negative at ``u = 0`` can fail, so each feature has at most one.
     """

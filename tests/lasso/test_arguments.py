@@ -18,6 +18,7 @@ import exactpath as ep
     [
         [["0.5", "2e0"], ["1/4", "-1"]],
         [[Decimal("0.5"), np.int64(2)], [sympy.Rational(1, 4), -1.0]],
+        [["+.50", Decimal("0.2E+1")], [Decimal("25E-2"), "-1."]],
         np.array([[0.5, 2], [0.25, -1]], dtype=np.float32),
         pd.DataFrame({"a": [0.5, 0.25], "b": [2, -1]}),
         sympy.Matrix([[sympy.Rational(1, 2), 2], [sympy.Rational(1, 4), -1]]),
@@ -44,6 +45,7 @@ def test_numpy_integers_do_not_overflow():
         (([[1, 2], [3]], [1, 2], 1), {}, "row"),
         (([], [], 1), {}, "X"),
         (([[float("nan")]], [1], 1), {}, "not finite"),
+        (([["1\x002"], ["3"]], [1, 2], 1), {}, r"X\[0\]\[0\].*not a number"),
         (([["1e999999999"]], [1], 1), {}, "limit"),
         (([[1]], [1], -1), {}, "lambda1 must be at least 0"),
         (([[1]], [1], 1, "x"), {}, "lambda2"),

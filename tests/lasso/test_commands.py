@@ -46,6 +46,13 @@ def test_solve_reports_a_second_solution_and_ranges():
     assert "unique: no" in run("solve", "-", "--norm", 2, "--ranges", stdin=TWINS).stdout
 
 
+def test_solve_at_a_norm_stops_early_on_a_long_path():
+    X, y = ep.mairal_yu(20)
+    table = "\n".join(",".join(map(str, (*row, b))) for row, b in zip(X, y, strict=True))
+    assert run_json("solve", "-", "--norm", "1/4", stdin=table)["lambda1"] == "3/4"
+    assert run_json("solve", "-", "--norm", 99, stdin=TWINS)["coef"] == ["3/2", "3/2", "1"]
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
