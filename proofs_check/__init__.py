@@ -5,7 +5,7 @@ It uses the standard library alone and solves nothing: it multiplies, adds and c
 
 import importlib
 import os
-import sys
+from collections.abc import Callable
 
 from proofs_check.errors import Malformed, Rejected
 from proofs_check.reading import Records
@@ -15,17 +15,20 @@ __all__ = ["Malformed", "Rejected", "check"]
 _KINDS = ("solution", "path", "shattering", "regions", "tuning", "logistic")
 
 
-def check(path: str | os.PathLike[str]) -> str:
+def check(
+    path: str | os.PathLike[str], *, progress: Callable[[int, None], None] | None = None
+) -> str:
     """Return the statement that a certificate proves; ``-`` is standard input.
 
     A false or incomplete proof raises `Rejected`, and any other bad file `Malformed`.
+    ``progress(lines, None)`` is called after each line.
     """
     try:
-        stream = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
+        stream = open(0 if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
     except OSError as error:
         raise Malformed(f"cannot read {path}: {error.strerror}") from None
     with stream:
-        records = Records(stream)
+        records = Records(stream, progress)
         try:
             return _statement(records)
         except (Malformed, Rejected) as error:

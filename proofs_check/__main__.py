@@ -1,6 +1,7 @@
 """``python -m proofs_check FILE``: exit 0 if verified, 2 if malformed, 3 if rejected."""
 
 import argparse
+import signal
 import sys
 
 from proofs_check import Malformed, Rejected, check
@@ -23,4 +24,6 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    if hasattr(signal, "SIGPIPE"):  # end quietly if the reader has gone
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.exit(main())

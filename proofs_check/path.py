@@ -33,7 +33,7 @@ def verified_nodes(
     """
     if independent is not None:
         check_independent(problem, range(problem.size), independent)
-    above = None
+    above: tuple[Fraction, Point, dict[int, int]] | None = None
     for record in records:
         penalty, coef, witnesses = fields(record, "lambda1", "coef", "least_norm")
         lambda1, point = non_negative(penalty), read_point(problem, coef)
@@ -41,15 +41,16 @@ def verified_nodes(
         if above is None:  # larger penalties only loosen the conditions on zero coefficients
             if any(v and top for v, top in zip(problem.l1, point.numerators, strict=True)):
                 raise Rejected("START", "a penalised coefficient is not zero at the first node")
-            above = lambda1 + 1, point, {j: 0 for j, v in enumerate(problem.l1) if not v}
-        upper, start, was_tight = above
-        if lambda1 >= upper:
-            raise Rejected("ORDER", "lambda1 does not fall")
-        # On its bound all along: at both ends, with one sign. At lambda1 = 0 either sign will do.
-        held = {j: sign for j, sign in was_tight.items() if tight.get(j) in (sign, 0)}
-        for j, (a, b) in enumerate(zip(start.numerators, point.numerators, strict=True)):
-            if (a or b) and (j not in held or held[j] * b < 0):
-                raise Rejected("SEGMENT", f"feature {j} is not optimal between the nodes")
+            start, held = point, {j: 0 for j, v in enumerate(problem.l1) if not v}
+        else:
+            upper, start, was_tight = above
+            if lambda1 >= upper:
+                raise Rejected("ORDER", "lambda1 does not fall")
+            # On its bound all along: at both ends, with one sign. At 0 either sign will do.
+            held = {j: sign for j, sign in was_tight.items() if tight.get(j) in (sign, 0)}
+            for j, (a, b) in enumerate(zip(start.numerators, point.numerators, strict=True)):
+                if (a or b) and (j not in held or held[j] * b < 0):
+                    raise Rejected("SEGMENT", f"feature {j} is not optimal between the nodes")
         if witnesses is not None:
             for end, witness in zip((start, point), items(witnesses, 2), strict=True):
                 check_least_norm(problem, end, *split(held, start, point), witness)

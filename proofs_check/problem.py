@@ -38,7 +38,6 @@ class Problem:
         rows, unit = cleared(samples(X, y))
         self.n_rows = m = len(rows)
         self.size = p = len(rows[0]) - 1
-        self.model = convention, intercept, weights is not None, scales is not None
         self._columns = list(zip(*rows, strict=True))
         self._sums = [sum(column) * intercept for column in self._columns]
         self.means = [Fraction(total, m * unit) for total in self._sums]
@@ -48,6 +47,8 @@ class Problem:
             [Fraction(1)] * p if given is None else list(map(non_negative, items(given, p)))
             for given in (weights, scales)
         )
+        self.model = convention, intercept, () if weights is None else tuple(w), scales is not None
+        """What the problems of one family share; the weights are empty if none were given."""
         for j, column in enumerate(self._columns[:p] if scales is not None else []):
             variance = Fraction(m * dot(column, column) - sum(column) ** 2, (m * unit) ** 2) or 1
             if abs(s[j] ** 2 - variance) * 10**14 > variance:
@@ -79,15 +80,17 @@ class Problem:
 
     def objective(self) -> str:
         """Return the objective in words."""
-        convention, intercept, weighted, scaled = self.model
+        convention, intercept, weights, scaled = self.model
         k, e, r = _OBJECTIVES[convention]
         divisor = " / (2 m)" if e else " / 2" * (k == 2)
-        l1, l2 = "w " * weighted + "s " * scaled, "s " * scaled
+        l1, l2 = "w " * bool(weights) + "s " * scaled, "s " * scaled
         return (
             f"|y - {'b0 - ' * intercept}X b|^2{divisor} + lambda1 |{l1}b|_1"
             f" + lambda2 |{l2}b|^2{' / 2' * (r == 2)}"
-            + ", where w holds the file's weights" * weighted
-            + ", where s holds the standard deviations to 14 digits" * scaled
+            + ", where w holds the file's weights"
+            * bool(weights)
+            + ", where s holds the standard deviations to 14 digits (1 for a constant column) "
+            "and b's norm is |s b|" * scaled
         )
 
     def shape(self) -> str:

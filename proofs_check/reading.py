@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 from proofs_check.errors import Malformed
@@ -27,15 +28,19 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_refuse, pars
 class Records:
     """Iterates over the lines of a file, gzipped or not; `line` is the last one read, or 0."""
 
-    def __init__(self, stream: io.BufferedReader) -> None:
+    def __init__(
+        self, stream: io.BufferedReader, progress: Callable[[int, None], None] | None = None
+    ) -> None:
         packed = stream.peek(2)[:2] == b"\x1f\x8b"
         self._text = io.TextIOWrapper(gzip.open(stream) if packed else stream, "utf-8-sig")  # noqa: SIM115
-        self.line = 0
+        self.line, self._progress = 0, progress
 
     def __iter__(self) -> "Records":
         return self
 
     def __next__(self) -> Any:
+        if self._progress and self.line:
+            self._progress(self.line, None)
         try:
             while text := self._text.readline(MAX_LINE + 1):
                 self.line += 1

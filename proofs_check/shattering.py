@@ -57,7 +57,9 @@ def check(header: Any, records: Iterator[Any]) -> str:
     if (missing := seen.find(0)) >= 0:
         raise Rejected("COVER", f"no line has the pattern {missing:0{len(instances)}b}")
 
-    family = "Elastic Net" if True in ridges else "LASSO"
+    family = "weighted " * bool(problems[0].model[2]) + (
+        "Elastic Net" if True in ridges else "LASSO"
+    )
     ridge = "=" if ridges == {False} else ">" if ridges == {True} else ">="
     rows, size = max(p.n_rows for p in problems), max(p.size for p in problems)
     return (

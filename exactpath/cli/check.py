@@ -4,7 +4,7 @@ import click
 
 import proofs_check
 from exactpath.cli.options import json_option
-from exactpath.cli.output import REJECTED, notice, print_json
+from exactpath.cli.output import REJECTED, notice, print_json, progress_bar
 from exactpath.errors import InputError
 
 
@@ -18,7 +18,8 @@ def command(context: click.Context, file: str, as_json: bool) -> None:
     This runs the same code as `python -m proofs_check FILE`.
     """
     try:
-        statement = proofs_check.check(file)
+        with progress_bar("lines") as progress:
+            statement = proofs_check.check(file, progress=progress)
     except proofs_check.Malformed as error:
         raise InputError(str(error)) from None
     except proofs_check.Rejected as error:

@@ -2,6 +2,7 @@
 
 import ast
 import gzip
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -40,6 +41,29 @@ def test_stored_certificates_still_check(kind, statement):
 def test_a_resaved_file_proves_the_same(data, tmp_path):
     (tmp_path / "c").write_bytes(data)
     assert proofs_check.check(tmp_path / "c") == proofs_check.check(SAMPLES / "solution-v1.jsonl")
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*-v1.jsonl")), ids=lambda file: file.stem)
+def test_no_line_may_follow_a_proof(sample, tmp_path):
+    lines = sample.read_bytes().splitlines(keepends=True)
+    (tmp_path / "c").write_bytes(b"".join([*lines, lines[-1]]))
+    with pytest.raises((proofs_check.Rejected, proofs_check.Malformed)):
+        proofs_check.check(tmp_path / "c")
+
+
+def test_progress_counts_the_lines():
+    calls = []
+    proofs_check.check(SAMPLES / "path-v1.jsonl", progress=lambda *call: calls.append(call))
+    assert calls == [(line, None) for line in (1, 2, 3, 4)]
+
+
+def test_a_closed_pipe_gives_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-S", "-m", "proofs_check", SAMPLES / "path-v1.jsonl"]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, cwd=SOURCE.parent)
+    os.close(writer)
+    assert not result.stderr
 
 
 DAMAGE = {
