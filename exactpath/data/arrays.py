@@ -1,8 +1,10 @@
 """Callers' sequences, arrays and data frames as exact columns."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -19,6 +21,12 @@ MAX_CELLS = 20_000_000
 MAX_FEATURES = 20_000
 MAX_COLUMN_BITS = 2**31
 """The most bits that a column's common denominator may add to its entries, taken together."""
+
+SEPARATOR = "\0"
+"""Joins a column's cells, since one long string is far smaller than many short ones."""
+
+_SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)(?:[eE][+-]?+\d\d?+)?+"
+_SHORT_DECIMALS = re.compile(rf"(?:{_SHORT}{SEPARATOR})*+{_SHORT}", re.ASCII)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,10 +90,30 @@ def as_list(values: Any, name: str) -> list[Any]:
     return list(values)
 
 
+def short_decimals(text: str) -> Column | None:
+    """Read joined cells with one regular expression; None unless all are short decimals."""
+    if not _SHORT_DECIMALS.fullmatch(text):
+        return None
+    digits, places = [], []
+    for cell in text.lower().split(SEPARATOR):
+        mantissa, _, exponent = cell.partition("e")
+        whole, _, fraction = mantissa.partition(".")
+        digits.append(int(whole + fraction))
+        places.append(len(fraction) - int(exponent) if exponent else len(fraction))
+    most = max(0, max(places))
+    factors = {k: 10 ** (most - k) for k in set(places)}
+    return Column.reduced([n * factors[k] for n, k in zip(digits, places, strict=True)], 10**most)
+
+
 def _column(values: Sequence[Any], place: str) -> Column:
     """``place`` has a ``{}`` for the row."""
-    if all(type(value) is int for value in values):
+    kinds = set(map(type, values))
+    if kinds <= {int}:
         return Column(tuple(values))
+    if kinds <= {str, Decimal}:
+        column = short_decimals(SEPARATOR.join(map(str, values)))
+        if column and len(column) == len(values):  # a cell may hold the separator
+            return column
     ratios: list[tuple[int, int]] = []
     try:
         for value in values:

@@ -57,6 +57,8 @@ def test_labels():
 def test_matching_features():
     training = read("a,b,y\n1,2,3\n")
     assert rows(match_features(training, read("y,b,a\n6,5,4\n"))) == [[4, 5, 6]]
+    assert rows(match_features(training, read("Y,B,A\n6,5,4\n"))) == [[4, 5, 6]]
+    assert rows(match_features(read("a,A,y\n1,2,3"), read("A,a,y\n5,4,6"))) == [[4, 5, 6]]
     assert match_features(training, read("4,5,6\n")).names == ("a", "b")
     for text, message in [("a,c,y\n1,2,3", "lacks"), ("a,b,z\n1,2,3", "target"), ("4,5", "has 2")]:
         with pytest.raises(InputError, match=message):

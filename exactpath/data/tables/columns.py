@@ -4,17 +4,15 @@ import re
 from collections.abc import Sequence
 
 from exactpath.arithmetic.reading import MAX_DIGITS, parse_ratio, shown
-from exactpath.data.arrays import Column
+from exactpath.data.arrays import SEPARATOR, Column, short_decimals
 from exactpath.data.tables.cells import TRUTHS, fault, is_number, is_word, plain
-from exactpath.data.tables.grid import SEPARATOR, Grid
+from exactpath.data.tables.grid import Grid
 from exactpath.data.tables.marks import find_mark, with_point
 from exactpath.errors import InputError
 
 MAX_EXPONENT_SUM = 20_000_000
 """The most that a table's exponents of 100 and over may add up to: each is as many digits."""
 
-_SHORT = r"[+-]?+(?:\d{1,40}+(?:\.\d{0,40}+)?+|\.\d{1,40}+)(?:[eE][+-]?+\d\d?+)?+"
-_SHORT_DECIMALS = re.compile(rf"(?:{_SHORT}\0)*+{_SHORT}", re.ASCII)
 _GROUPED = {mark: re.compile(rf"\d([{other}'\u2019\s])\d{{3}}") for mark, other in (".,", ",.")}
 _RUN_TOGETHER = re.compile(r"[-+.,\d]+(?:,|[;|\s][-+.,;|\s\d]+)")
 _LARGE_EXPONENT = re.compile(r"[eEdDf][+\u2212\u2013-]?0*+(\d{3,6})(?!\d)", re.ASCII)
@@ -55,19 +53,6 @@ def cell_ratio(cell: str, mark: str) -> tuple[int, int]:
     raise InputError(fault(cell))
 
 
-def _short_decimals(text: str) -> Column:
-    """The common case, without a regular expression or a pair for each cell."""
-    digits, places = [], []
-    for cell in text.lower().split(SEPARATOR):
-        mantissa, _, exponent = cell.partition("e")
-        whole, _, fraction = mantissa.partition(".")
-        digits.append(int(whole + fraction))
-        places.append(len(fraction) - int(exponent) if exponent else len(fraction))
-    most = max(0, max(places))
-    factors = {k: 10 ** (most - k) for k in set(places)}
-    return Column.reduced([n * factors[k] for n, k in zip(digits, places, strict=True)], 10**most)
-
-
 def _cell_error(grid: Grid, i: int, j: int, cause: str) -> InputError:
     """Add the remedy that the cell's surroundings suggest."""
     cells, first = grid.cells(j), [text.partition(SEPARATOR)[0] for text in grid.texts]
@@ -91,10 +76,8 @@ def _cell_error(grid: Grid, i: int, j: int, cause: str) -> InputError:
 def exact_column(grid: Grid, j: int, mark: str) -> Column:
     """Return a column's numbers, or name its first cell that is none."""
     text = grid.texts[j]
-    if (mark == "." or "." not in text) and _SHORT_DECIMALS.fullmatch(
-        text := text.replace(mark, ".")
-    ):
-        return _short_decimals(text)
+    if (mark == "." or "." not in text) and (column := short_decimals(text.replace(mark, "."))):
+        return column
     cells = grid.cells(j)
     if cells[0] in TRUTHS and all(cell in TRUTHS or not is_number(cell) for cell in cells):
         for i, cell in enumerate(cells):

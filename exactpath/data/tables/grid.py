@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from exactpath.arithmetic.reading import shown
+from exactpath.data.arrays import SEPARATOR
 from exactpath.data.tables.cells import is_word
 from exactpath.data.tables.layout import Layout, extent, find_layout, is_comment
 from exactpath.data.tables.sheet import WHITESPACE, Format, Row, Sheet, check_extent, rows_text
 from exactpath.errors import InputError
-
-SEPARATOR = "\0"
-"""Joins a column's cells, since one long string is far smaller than many short ones."""
 
 _HEAD_ROWS, _HEAD_CELLS, _BATCH_CELLS = 100, 200_000, 50_000
 _INDEX_NAME = re.compile(r"|Unnamed: 0(?:\.\d+)?|\.\.\.1")

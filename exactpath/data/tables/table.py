@@ -95,7 +95,8 @@ def read_table(
 def match_features(training: Table, validation: Table) -> Table:
     """Return ``validation`` with the features of ``training``, in their order.
 
-    Features match by name where both files have a header, and otherwise by position.
+    Features match by name where both files have a header, and otherwise by position. Letter
+    case counts only where it tells two columns apart.
     """
     ours, theirs = training.names, validation.names
     if not (training.has_header and validation.has_header):
@@ -105,9 +106,11 @@ def match_features(training: Table, validation: Table) -> Table:
                 f"{len(ours)}; give both the same columns"
             )
         return replace(validation, data=replace(validation.data, names=ours))
+    cased = any(len(set(map(str.casefold, names))) < len(names) for names in (ours, theirs))
+    key = str if cased else str.casefold
     for has, lacks in ((training, validation), (validation, training)):
-        known = set(lacks.names)
-        if missing := [name for name in has.names if name not in known]:
+        known = set(map(key, lacks.names))
+        if missing := [name for name in has.names if key(name) not in known]:
             raise InputError(
                 f"{lacks.source} lacks the features {listed(missing)} of {has.source}; give both "
                 "the same columns, or choose them with --features and --target"
@@ -117,6 +120,6 @@ def match_features(training: Table, validation: Table) -> Table:
             f"the target is {shown(training.target)} in {training.source} but "
             f"{shown(validation.target)} in {validation.source}; give them one name"
         )
-    by_name = dict(zip(theirs, validation.data.columns, strict=True))
-    columns = tuple(by_name[name] for name in ours)
+    by_name = dict(zip(map(key, theirs), validation.data.columns, strict=True))
+    columns = tuple(by_name[key(name)] for name in ours)
     return replace(validation, data=Dataset(columns, validation.data.target, ours))
