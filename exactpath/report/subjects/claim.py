@@ -39,7 +39,7 @@ def write(out: Writer, finding: Finding) -> str:
     out.say(_prose(finding.printed), label="Statement.")
     for k, (statement, found) in enumerate(out.first(failed), 1):
         out.heading(f"Counterexample {k}" if failed[1:] else "A counterexample")
-        out.say(_prose(statement), label="What fails.")
+        out.say(_prose(statement), label="The assertion that fails.")
         write_counterexample(out, found)
     out.say(out.rest(len(failed), "counterexample"))
     out.heading("What remains")
