@@ -35,7 +35,8 @@ class Cell:
     ``(offsets[j] + u slopes[j]) / d`` is ``beta_j`` for an active feature, and the correlation
     ``h_j - H_jE beta_E`` for any other. Nothing is reduced to lowest terms, except that
     d keeps only one factor t: the inverse of a symmetric matrix has simple poles. So degrees
-    exceed the data's rank by at most one, however many features are active.
+    exceed the data's rank by at most one, however many features are active. With more of them
+    than rows, d also drops a constant factor, which keeps its coefficients short.
     """
 
     pattern: Pattern
@@ -106,13 +107,16 @@ def _factored(
 
 def _determinant(block: list[fmpz_mat], ridge: list[int]) -> fmpz_poly:
     """Return a cell's d from a characteristic polynomial in ``common t``."""
-    common, leading = fmpz(lcm(*ridge)), fmpz(prod(ridge))
+    common = fmpz(lcm(*ridge))
     factors = [-(common // rho) for rho in ridge]
     *left, last = block
     size, k = last.nrows(), len(ridge)
     scaled = fmpz_mat(size, k, list(map(mul, last.entries(), cycle(factors))))
     # A B and B A have the same non-zero eigenvalues, and here B A is the smaller.
     coefficients = reduce(mul, left, scaled).charpoly().coeffs()
+    # The determinant itself leads with prod(ridge), which grows with every active feature. By
+    # Woodbury's identity the power clears all denominators too, and so then does their gcd.
+    leading = fmpz(prod(ridge)).gcd(common ** (size + 1))
     found = [c * leading // common ** (size - i) for i, c in enumerate(coefficients) if c]
     return fmpz_poly(found if len(found) > k else [0, *found])  # only the lowest terms can be 0
 

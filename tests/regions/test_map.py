@@ -10,6 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import exactpath as ep
+from exactpath.lasso.problem import problem_of
+from exactpath.regions.cell import cell_of
 from tests.regions import designs
 from tests.regions.designs import CASES, PENALTIES
 from tests.regions.slices import FAR, stretches
@@ -212,6 +214,17 @@ def test_a_box_near_the_top_of_wide_data_is_cheap():
     X = [[j, 1] for j in range(1, 401)]
     regions = ep.region_map(list(zip(*X, strict=True)), [1, 0], lambda1=("398.5", None))
     assert {piece.support for piece in regions.pieces} == {(), (399,), (398, 399)}
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+def test_wide_cells_have_short_numbers_and_divide_exactly(intercept):
+    X = [[(j % 5 + 1) * ((i + 2) ** j % 7 - 3) for j in range(80)] for i in range(3)]
+    pattern = [1, -1, 1, 0] * 20
+    cell = cell_of(problem_of(X, [1, -2, 4], intercept), pattern)
+    assert cell.determinant.height_bits() < 100
+    first = cell.conditions[0]
+    for other in cell.conditions:
+        assert (first.offset * other.slope - first.slope * other.offset) % cell.determinant == 0
 
 
 def test_a_map_pickles():
