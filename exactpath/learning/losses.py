@@ -45,8 +45,8 @@ def loss_at(loss: Loss, x: fmpq) -> fmpq:
     return piece_at(loss, x).at(x)
 
 
-def residual_gram(problem: Problem, validation: Dataset) -> tuple[fmpz_mat, int]:
-    """Return W and w such that the validation loss is ``z'W z / w`` for ``z = (1, beta)``."""
+def _residual_form(problem: Problem, validation: Dataset) -> tuple[fmpz_mat, int]:
+    """Return R and w such that the validation loss is ``|z R|^2 / w`` for ``z = (1, beta)``."""
     train = problem.dataset
     columns, factors = [], []
     for given, trained, unit in zip(
@@ -64,7 +64,7 @@ def residual_gram(problem: Problem, validation: Dataset) -> tuple[fmpz_mat, int]
         factors.append(unit / denominator)
     scales, common = over_common_denominator(factors)
     rows = fmpz_mat([[v * k for v in values] for values, k in zip(columns, scales, strict=True)])
-    return rows * rows.transpose(), 2 * validation.n_rows * common**2
+    return rows, 2 * validation.n_rows * common**2
 
 
 def loss_pieces(
@@ -90,7 +90,8 @@ def loss_pieces(
     5 0 0 9/2
     """
     problem = Problem(instance._train, options)
-    gram, weight = residual_gram(problem, instance._validation)
+    form, weight = _residual_form(problem, instance._validation)
+    gram = form * form.transpose() if form.nrows() < form.ncols() else None  # only if smaller
     unit, bottom = to_fmpq(problem.unit1), to_fmpq(low)
     top = None if high is None else to_fmpq(high)
     pieces = []
@@ -98,7 +99,8 @@ def loss_pieces(
         start = fmpq(*line.lower) * unit
         if top is None or start < top or start <= bottom:
             z = fmpz_mat([[line.denominator, *line.offset], [0, *line.slope]])
-            c, half_b, _, a = (z * gram * z.transpose()).entries()
+            left, right = (z * form,) * 2 if gram is None else (z * gram, z)
+            c, half_b, _, a = (left * right.transpose()).entries()
             scale = weight * line.denominator**2
             parts = fmpq(a, scale) / unit**2, fmpq(2 * half_b, scale) / unit, fmpq(c, scale)
             pieces.append(Quadratic(max(start, bottom), *parts))

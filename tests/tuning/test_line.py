@@ -90,6 +90,14 @@ def test_weights_and_kernels():
     assert best.loss == mean_loss(lifted, best.lambda1) <= best.best_on_grid().loss
 
 
+@pytest.mark.parametrize("n_features", [2, 400])  # fewer than the validation rows, and more
+def test_tall_and_wide_validation_data(n_features):
+    instances = planted_family(4, 1, n_rows=5, n_features=n_features)
+    best = ep.tune(instances, intercept=True)
+    x = best.lambda1_range.upper / 3
+    assert best.curve(x) == mean_loss(instances, x, intercept=True)
+
+
 def test_never_above_scikit_learn_on_the_same_folds():
     table = ep.read_table("diabetes")
     X, y = np.array(table.X, float), np.array(table.y, float)
