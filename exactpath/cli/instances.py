@@ -22,7 +22,8 @@ from exactpath.notation.numbers import counted
 
 DEFAULT_FOLDS = 5
 
-_ROLE = re.compile(r"(?<![a-z])(?:(train(?:ing)?)|val(?:id(?:ation)?)?)(?![a-z])", re.IGNORECASE)
+_WORD_END = r"(?:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # as in a_train or aTrain
+_ROLE = re.compile(rf"{_WORD_END}(?i:(train(?:ing)?)|val(?:id(?:ation)?)?){_WORD_END}")
 _LAYOUT = "name them like a_train.csv and a_val.csv, or a/train.csv and a/val.csv"
 
 
@@ -48,8 +49,9 @@ def _files(folder: Path) -> list[Path]:
 
     found = []
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        deeper = parent == str(folder)
-        folders[:] = [name for name in folders if deeper and not name.startswith((".", "__"))]
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
+        while folders and parent != str(folder):
+            notice(f"skipped {Path(parent, folders.pop(0))}: only one level of folders is read")
         found += [Path(parent, name) for name in files if not name.startswith((".", "~$"))]
     return sorted(found)
 
@@ -66,7 +68,7 @@ def table_pairs(folder: Path) -> dict[str, list[Path]]:
     for file in _files(folder):
         stem = file.relative_to(folder).with_suffix("").as_posix()
         if not (roles := list(_ROLE.finditer(stem))):
-            notice(f"skipped {file}: its name has neither train nor val")
+            notice(f"skipped {file}: its name has neither the word train nor val")
             continue
         role = roles[-1]
         parts = (stem[: role.start()], stem[role.end() :])

@@ -44,6 +44,16 @@ def test_subfolders_and_reordered_columns(tmp_path):
     assert "skipped" in run("tune", tmp_path).stderr
 
 
+def test_no_instance_is_dropped_in_silence(tmp_path):
+    (tmp_path / "b" / "2020").mkdir(parents=True)
+    for name in ("siteTrain", "siteVal", "VALUES", "b/2020/train", "b/2020/val"):
+        write_table(tmp_path / f"{name}.csv", [[1]], [1])
+    assert run_json("tune", tmp_path)["instances"] == ["site"]
+    notices = run("tune", tmp_path).stderr
+    assert "2020: only one level of folders" in notices
+    assert "VALUES.csv: its name has neither" in notices
+
+
 def test_folds_and_kernels(table):
     X, y = INSTANCES[1].X, INSTANCES[1].y
     kernel = ep.kernels.polynomial(2)
