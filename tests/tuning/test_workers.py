@@ -23,40 +23,40 @@ from tests.tuning.families import planted_family, write_folder
 INSTANCES = planted_family(1, 3, 6, 3)
 BOX = (0, 99), (1, 99)
 BOX_FLAGS = "--lambda2", "0,99", "--gap", "1e-1", "--grid", 4
+VICTIM = "victim"
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
 
 class Cluster(NamedTuple):
     client: object
-    workers: dict  # the processes that these tests started, by id
+    process: subprocess.Popen  # the worker named VICTIM
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """A scheduler and two ``dask worker`` processes, on loopback and without dashboards."""
+    """A scheduler and two workers on loopback: one in this process, and a ``dask worker``."""
     distributed = pytest.importorskip("distributed")
     with ExitStack() as stack:
         scheduler = distributed.LocalCluster(
-            n_workers=0,
+            n_workers=1,
+            threads_per_worker=1,
+            processes=False,
             host="127.0.0.1",
             protocol="tcp://",
             dashboard_address=None,
             scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             silence_logs=logging.CRITICAL,
+            local_directory=str(tmp_path_factory.mktemp("dask")),
         )
         stack.enter_context(scheduler)
         command = [sys.executable, "-m", "dask", "worker", scheduler.scheduler_address, *LOOPBACK]
-        command += ["--no-nanny", "--nthreads", "1"]
+        command += ["--no-nanny", "--nthreads", "1", "--name", VICTIM]
         command += ["--local-directory", tmp_path_factory.mktemp("dask")]
-        started = {}
-        for _ in range(2):
-            worker = subprocess.Popen(command)
-            stack.enter_context(worker)
-            stack.callback(worker.kill)
-            started[worker.pid] = worker
+        process = stack.enter_context(subprocess.Popen(command))
+        stack.callback(process.kill)
         client = stack.enter_context(distributed.Client(scheduler, set_as_default=False))
         client.wait_for_workers(2, timeout=120)
-        yield Cluster(client, started)
+        yield Cluster(client, process)
 
 
 @pytest.fixture(scope="module")
@@ -68,27 +68,29 @@ class Killing(Executor):
     """Passes tasks to the cluster, and kills the worker that is running the one numbered ``at``."""
 
     def __init__(self, cluster, marker, at):
-        self.workers, self.marker, self.left = cluster.workers, marker, at
+        self.process, self.marker, self.left = cluster.process, marker, at
         self.executor = cluster.client.get_executor(pure=False)
+        self.pinned = cluster.client.get_executor(
+            pure=False, workers=[VICTIM], allow_other_workers=True
+        )
 
     def submit(self, function, task):
         self.left -= 1
         if self.left:
             return self.executor.submit(function, task)
-        marker = self.marker
+        marker, pid = self.marker, self.process.pid
 
-        def held_once(task):  # the first worker to get it gives its id, and waits to be killed
-            if not marker.exists():
-                marker.with_suffix(".new").write_text(str(os.getpid()))
-                marker.with_suffix(".new").rename(marker)
+        def held(task):  # the victim says that it has begun, and waits to be killed
+            if os.getpid() == pid:
+                marker.touch()
                 time.sleep(60)
                 raise AssertionError("the worker was not killed")
             return function(task)
 
-        future = self.executor.submit(held_once, task)
+        future = self.pinned.submit(held, task)
         while not (marker.exists() or future.done()):
             time.sleep(0.01)
-        self.workers[int(marker.read_text())].kill()
+        self.process.kill()
         return future
 
 
@@ -137,7 +139,8 @@ def test_shattering_on_the_cluster(cluster):
 def test_a_worker_killed_in_mid_run_changes_nothing(cluster, alone, tmp_path):
     executor = Killing(cluster, tmp_path / "victim", at=16)  # 12 tasks precede the search
     assert ep.tune(INSTANCES, *BOX, executor=executor) == alone
-    assert [worker.poll() for worker in cluster.workers.values()].count(None) == 1
+    assert executor.marker.exists()
+    assert cluster.process.wait(timeout=10) != 0
 
 
 def test_bad_flags(tmp_path, monkeypatch):
