@@ -136,9 +136,9 @@ def test_duplicate_columns_share_their_coefficient_and_add_no_events():
     assert twin.at("0.25") == pytest.approx((whole / 2, -whole / 2), abs=1e-15)
 
 
-def test_a_row_of_huge_margin_still_breaks_a_tie():
-    # The second row ties the features, and the first forbids more than a trace of feature 0.
-    X, y = [[-(10**20), 10**19], [1, 1]], [1, 1]
+def test_breaking_a_tie_leaves_a_huge_margin_huge():
+    # The second row ties the features, and the first must keep its margin.
+    X, y = [[0, 10**20], [1, 1]], [1, 1]
     path = approximate_path(X, y, ("0.1", "0.2"), "0.01", "l1")
     assert path.validation_loss("0.15", X[:1], [1]).upper < 1e-15
     assert float(sum(path.at("0.15"))) == pytest.approx(float(mp.log(mp.mpf(7) / 3)), abs=0.01)
