@@ -14,6 +14,7 @@ from exactpath.notation.numbers import counted
 from exactpath.testing.case import Case
 from exactpath.testing.designs import ILL_CONDITIONED, shapes_by_kind
 from exactpath.testing.optimality import as_tolerance
+from exactpath.testing.placement import ALL_PLACES
 from exactpath.testing.shrinking import search_failure
 from exactpath.testing.simplifying import simplified
 from exactpath.testing.source import literal
@@ -130,7 +131,7 @@ def find_counterexample(
 
     fitting = list(shapes_by_kind(named, (min_rows, max_rows), (min_features, max_features)))
     for stage, share in _stages(fitting, budget):
-        strategy = cases(*stage, lambda2=ridge, floats=True, **sizes)
+        strategy = cases(*stage, lambda2=ridge, places=ALL_PLACES, floats=True, **sizes)
         search = search_failure(
             strategy, trials.passes, seed=seed, max_examples=share, progress=report
         )

@@ -1,4 +1,4 @@
-"""Penalties placed at, beside and between the knots of a path."""
+"""Penalties placed at, beside, between and above the knots of a path."""
 
 import math
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from exactpath.errors import InputError
 from exactpath.testing.designs import Choose
 
 PLACES = ("between", "at", "beside")
+ALL_PLACES = (*PLACES, "above")
 
 _OFFSET_BITS = (10, 30, 50)
 
@@ -17,8 +18,8 @@ _OFFSET_BITS = (10, 30, 50)
 def as_places(places: str | Sequence[str]) -> tuple[str, ...]:
     """Validate a caller's place or places."""
     names = (places,) if isinstance(places, str) else tuple(places)
-    if not names or any(name not in PLACES for name in names):
-        raise InputError(f"places must be among {', '.join(PLACES)}, not {shown(places)}")
+    if not names or any(name not in ALL_PLACES for name in names):
+        raise InputError(f"places must be among {', '.join(ALL_PLACES)}, not {shown(places)}")
     return names
 
 
@@ -56,7 +57,9 @@ def place_penalty(knots: Sequence[Fraction], place: str, choose: Choose, floats:
     if not knots:
         return Fraction(1)
     k = choose(0, len(knots) - 1)  # from the last knot up: most features are active there
-    if place == "between":
+    if place == "above":
+        value = knots[0] * 2 ** choose(1, 4)
+    elif place == "between":
         ends = [ZERO, *reversed(knots)]
         value = (_dyadic_between if floats else simplest_between)(ends[k], ends[k + 1])
     else:

@@ -90,7 +90,8 @@ def penalties(
 ) -> st.SearchStrategy[Fraction]:
     """Return a strategy for a positive lambda1 "between", "at" or "beside" the knots of a path.
 
-    Beside means within a relative 2^-10, 2^-30 or 2^-50. ``model`` holds keywords of `lasso_path`.
+    Beside means within a relative 2^-10, 2^-30 or 2^-50. A fourth place, "above", is 2 to 16 times
+    the first knot. ``model`` holds keywords of `lasso_path`.
     It shrinks toward the earlier place, and there toward the last knot.
     """
     return _penalties(lasso_path(X, y, lambda2, **model).knots, as_places(places), floats)

@@ -50,6 +50,10 @@ def truncates_wide_data(X, y, lambda1):
     return rounded(X, y, lambda1)[: len(y)]
 
 
+def wrong_for_a_large_penalty(X, y, lambda1):
+    return X.T @ y if lambda1 > 2 * abs(X.T @ y).max() else rounded(X, y, lambda1)
+
+
 def one_sweep(X, y, lambda1):
     coef = np.zeros(X.shape[1])
     for j, column in enumerate(X.T):
@@ -68,5 +72,6 @@ PLANTED = [
     divides_by_zero,
     inverts_the_active_set,
     truncates_wide_data,
+    wrong_for_a_large_penalty,
     one_sweep,
 ]

@@ -78,7 +78,7 @@ def test_the_corpus_has_the_same_difficulties():
         assert DIFFICULTIES[case["kind"]](X, y, list(zip(*X, strict=True))), case["id"]
 
 
-@pytest.mark.parametrize("place", ["between", "at", "beside"])
+@pytest.mark.parametrize("place", ["between", "at", "beside", "above"])
 def test_penalties_are_where_they_were_asked_for(place):
     @settings(max_examples=15)
     @given(testing.cases("first-tie", "worst-case", places=place, lambda2=1, max_features=3))
@@ -87,6 +87,7 @@ def test_penalties_are_where_they_were_asked_for(place):
         distance = min(abs(case.lambda1 / knot - 1) for knot in knots)
         assert case.lambda1 > 0
         assert (distance == 0) == (place == "at")
+        assert (case.lambda1 >= 2 * knots[0]) == (place == "above")
         assert place != "beside" or distance <= Fraction(1, 1024)
 
     check()
