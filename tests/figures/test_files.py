@@ -75,6 +75,12 @@ def test_numbers_beyond_floats_are_drawn_with_true_ticks(tmp_path):
     assert ax.get_xlabel() == r"$\lambda_1$, in units of $10^{400}$"
 
 
+def test_a_picture_too_large_for_tex_is_refused(monkeypatch):
+    monkeypatch.setattr("exactpath.report.figures.pgf._MOST_POINTS", 10)
+    with pytest.raises(ep.InputError, match="TeX's memory"):
+        figures.tikz(results.diagonal([3, 2, 1]))
+
+
 def test_saving_repeats_itself_and_leaves_pyplot_alone(tmp_path):
     before = pyplot.get_fignums()
     for name in ("a.pdf", "b.PDF"):

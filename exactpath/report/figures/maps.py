@@ -22,7 +22,7 @@ _LONGEST_PATTERN = 6
 _MOST_LEADERS = 24
 _MOST_NAMED_BOUNDARIES = 20
 _LINEAR_RATIO = 8
-_ROWS = 96
+_ROWS, _FEWEST_ROWS, _ALL_ROWS = 96, 24, 10_000  # many pieces share the last
 
 
 class _Sampler(Protocol):
@@ -53,7 +53,8 @@ def map_chart(
     window = _window(lambda2, regions.lambda2, "lambda2")
     y = _scale(scale, window, up or _ridge_sizes(regions), Fraction(2))
     chart = Chart(x, y, r"$\lambda_1$", r"$\lambda_2$")
-    rows = [y.low, *(y.value(k / _ROWS) for k in range(1, _ROWS)), y.high]
+    steps = max(_FEWEST_ROWS, min(_ROWS, _ALL_ROWS // len(regions.pieces)))
+    rows = [y.low, *(y.value(k / steps) for k in range(1, steps)), y.high]
     rows += [value for value in up if scale == "segments" and y.low < value < y.high]
 
     sizes = [len(piece.support) for piece in regions.pieces]
@@ -159,7 +160,7 @@ def _label(
         if numbers:
             return f"$P_{{{i + 1}}}$", 0.8 + 0.45 * len(str(i + 1))
         signs = pattern_text(regions.patterns[i])
-        return "$" + r"\,".join(f"{{{sign}}}" for sign in signs) + "$", 0.9 * len(signs)
+        return "$" + r"\:".join(f"{{{sign}}}" for sign in signs) + "$", 0.93 * len(signs)
 
     labeller = Labeller(chart, room, list(curves.values()))
     small = [(i, shape) for i, shape in shapes if not labeller.inside(shape, *name(i))]

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from exactpath.errors import InputError
 from exactpath.notation.escaping import latex_text
 from exactpath.report.figures.chart import GREY, WHITE, Chart, Key, Line, Literal, Point, Room
 
@@ -11,6 +12,7 @@ _TEXT = 0.83
 _LEFT, _RIGHT = 4.8, 1.6
 _SAMPLE, _GAP = 1.6, 0.3
 _TICK_LABEL = 3.0
+_MOST_POINTS = 80_000
 
 
 def room_for(width: float) -> Room:
@@ -24,6 +26,13 @@ def _height(width: float) -> float:
 
 def source(chart: Chart, width: float) -> str:
     """Return a ``tikzpicture`` whose bounding box is ``width`` ems wide."""
+    loops = (loop for area in chart.areas for loop in area.loops)
+    points = sum(map(len, loops)) + sum(len(line.points) for line in chart.lines)
+    if points > _MOST_POINTS:
+        raise InputError(
+            f"a picture of {points:,} points is past the {_MOST_POINTS:,} that fit in TeX's "
+            "memory; draw it as a PDF, or draw a narrower range"
+        )
     return "\n".join(_Picture(chart, width).lines()) + "\n"
 
 

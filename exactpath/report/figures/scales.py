@@ -1,7 +1,6 @@
 """Axes for exact numbers of any size. A scale places a number between 0 and 1."""
 
 import math
-import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ TEN = Fraction(10)
 Tick: TypeAlias = tuple[float, str]
 
 _FAR = 3  # what lies further outside an axis is placed here, within the reach of floats and TeX
-_FLOAT_DECADES = sys.float_info.max_10_exp // 3  # Matplotlib multiplies coordinates together
+_FLOAT_DECADES = 100  # Matplotlib multiplies coordinates together
 
 
 def choice(value: object, name: str, allowed: Sequence[str]) -> str:
