@@ -18,7 +18,7 @@ from exactpath.work import Progress
 __all__ = ["Solution", "solve", "solve_problem"]
 
 _SMALL = 24  # up to this many features, exact pivots cost less than a float guess
-_HEAD_START = 0.002  # seconds of pivoting before the walk joins in
+_HEAD_START = 0.002  # seconds of pivoting before the walk joins in, unless the data is wide
 
 
 def solve(
@@ -64,7 +64,8 @@ def _line_at(problem: Problem, u: Fraction, t: Fraction, progress: Progress | No
     """
     walking = (line if line.lower[0] <= u * line.lower[1] else None for line in walk(problem, t))
     methods = _pivoting(problem, u, t, _first_signs(problem, u, t)), walking
-    spent, steps, line = [0.0, _HEAD_START], 0, None
+    wide = not t and problem.size > problem.dataset.n_rows
+    spent, steps, line = [0.0, 0.0 if wide else _HEAD_START], 0, None
     while line is None:
         turn, start = spent[1] < spent[0], perf_counter()
         line = next(methods[turn])
