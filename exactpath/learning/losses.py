@@ -45,7 +45,7 @@ def loss_at(loss: Loss, x: fmpq) -> fmpq:
     return piece_at(loss, x).at(x)
 
 
-def _residual_form(problem: Problem, validation: Dataset) -> tuple[fmpz_mat, int]:
+def residual_form(problem: Problem, validation: Dataset) -> tuple[fmpz_mat, int]:
     """Return R and w such that the validation loss is ``|z R|^2 / w`` for ``z = (1, beta)``."""
     train = problem.dataset
     columns, factors = [], []
@@ -90,7 +90,7 @@ def loss_pieces(
     5 0 0 9/2
     """
     problem = Problem(instance._train, options)
-    form, weight = _residual_form(problem, instance._validation)
+    form, weight = residual_form(problem, instance._validation)
     gram = form * form.transpose() if form.nrows() < form.ncols() else None  # only if smaller
     unit, bottom = to_fmpq(problem.unit1), to_fmpq(low)
     top = None if high is None else to_fmpq(high)

@@ -7,22 +7,24 @@ from fractions import Fraction
 from functools import cache, cached_property, reduce
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpz_poly
+from flint import fmpq, fmpz_mat, fmpz_poly
 
 from exactpath.arithmetic.polynomials import RationalFunction, rows_of
 from exactpath.arithmetic.roots import Root
 from exactpath.data.conventions import Options
+from exactpath.data.dataset import Dataset
 from exactpath.data.instance import Instance
 from exactpath.errors import LimitError
 from exactpath.lasso.problem import Problem
+from exactpath.learning.losses import residual_form
 from exactpath.learning.tuning.budget import Budget
 from exactpath.learning.tuning.family import Range
 from exactpath.regions.build import map_of
 from exactpath.regions.cell import cell_of
 from exactpath.regions.curve import Curve
-from exactpath.regions.formulas import Formulas
 from exactpath.regions.piece import Piece
 from exactpath.regions.slabs import slabs_of
+from exactpath.regions.units import Units
 
 
 @dataclass(frozen=True)
@@ -98,12 +100,20 @@ def _atlas_from(patches: tuple[Patch, ...], breaks: list[Any]) -> Atlas:
     return Atlas(patches, tuple(Root(fmpz_poly(poly), *rest) for poly, *rest in breaks))
 
 
-def _loss_formula(loss: RationalFunction | None, powers: int = 3) -> Formula:
-    """Return a, b and c; only the first ``powers`` of lambda1 are kept."""
+def _loss_formula(loss: RationalFunction | None) -> Formula:
+    """Return a, b and c."""
     if loss is None:
         raise ValueError("the map was built without validation data")
-    rows = rows_of(loss.numerator, 3)[:powers] + [fmpz_poly([])] * (3 - powers)
-    return reduced(rows[::-1], *rows_of(loss.denominator))
+    return reduced(rows_of(loss.numerator, 3)[::-1], *rows_of(loss.denominator))
+
+
+def _ridge_loss(problem: Problem, validation: Dataset) -> RationalFunction:
+    """Return the loss at ``lambda1 = 0``, which has one closed form whatever the signs."""
+    cell, (form, weight) = cell_of(problem, (1,) * problem.size), residual_form(problem, validation)
+    d = cell.determinant
+    z = fmpz_mat([[poly[i] for poly in (d, *cell.offsets)] for i in range(d.length())])
+    squares = (fmpz_poly(error) ** 2 for error in (z * form).transpose().tolist())
+    return Units(problem).ratio([sum(squares, fmpz_poly([]))], d**2 * weight)
 
 
 def atlas_of(
@@ -116,9 +126,8 @@ def atlas_of(
     if budget.is_late():
         raise LimitError("the time ran out")
     problem, (low, high) = Problem(instance._train, options), lambda1
-    if not high:  # ridge regression has one closed form, whatever the signs
-        cell = cell_of(problem, (1,) * instance.n_features)
-        ridge = _loss_formula(Formulas(problem, instance._validation).loss(cell), powers=1)
+    if not high:
+        ridge = _loss_formula(_ridge_loss(problem, instance._validation))
         return Atlas((Patch(ridge, None, None, 0, 0),))
     heights = low, high if low < high else high * Fraction(1025, 1024)
     regions = map_of(
