@@ -171,6 +171,11 @@ def cut(low: Fraction, high: Fraction) -> Fraction:
 
 
 def _merged(windows: Iterable[Window]) -> list[Window]:
+    """Join overlapping parts. A part's bound holds only for its own patches, so the least is kept.
+
+    >>> _merged([Window(0, 9, 5), Window(1, 2, 3)])
+    [Window(low=0, high=9, bound=3)]
+    """
     merged: list[Window] = []
     for low, high, bound in sorted(windows):
         if merged and low <= merged[-1].high:

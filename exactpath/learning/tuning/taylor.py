@@ -1,8 +1,9 @@
 """Taylor models in lambda2, and lower bounds of quadratics in lambda1 built from them.
 
 On an interval of lambda2, write ``lambda2 = centre + radius s`` with s in [-1, 1]. A *model* of a
-function f is a polynomial P with ball coefficients such that ``f(s)`` lies in ``P(s)`` for every
-such s. Sums and products of models are models. Call everything here inside `precision`.
+function f is a polynomial with ball coefficients such that, at each such s, some real polynomial
+within the balls equals ``f(s)``. Sums and products of models are models. Call everything here
+inside `precision`.
 """
 
 from collections.abc import Iterator
@@ -38,7 +39,8 @@ def _quotient_size(top: Any, bottom: Any) -> arb | None:
     """Return a bound on ``|top / bottom|`` for all s; None if ``bottom`` may vanish."""
     values = bottom(UNIT)
     if 4 * values.rad() < 3 * abs(values.mid()):
-        return top(UNIT).abs_upper() / values.abs_lower()
+        size: arb = top(UNIT).abs_upper() / values.abs_lower()
+        return size
     # With weights of one sign, the quotient is a mean of the quotients of the coefficients.
     length = max(top.length(), bottom.length())
     weights = _bernstein(bottom, length)
