@@ -36,7 +36,10 @@ class Cluster(NamedTuple):
 def cluster(tmp_path_factory):
     """A scheduler and two workers on loopback: one in this process, and a ``dask worker``."""
     distributed = pytest.importorskip("distributed")
+    dask = pytest.importorskip("dask")
     with ExitStack() as stack:
+        # Otherwise the idle worker could take the task that is meant for the victim.
+        stack.enter_context(dask.config.set({"distributed.scheduler.work-stealing": False}))
         scheduler = distributed.LocalCluster(
             n_workers=1,
             threads_per_worker=1,
