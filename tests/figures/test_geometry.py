@@ -207,6 +207,7 @@ def test_scales_keep_order_at_any_size(kind, unit, numbers):
     assert places == sorted(set(places))
     assert (places[0], places[-1]) == (0, 1)
     assert scale.place(scale.value(0.3)) == pytest.approx(0.3, abs=1e-4)
+    assert kind == "log" or len(scale.ticks(3)) >= 2
     assert scale.ticks(6) and all(0 <= place <= 1 for place, _ in scale.ticks(6))
 
 

@@ -90,6 +90,8 @@ class Linear:
     def ticks(self, most: int) -> list[Tick]:
         low, high = self.low - self._origin, self.high - self._origin
         step = round_step((high - low) / most)
+        if math.floor(high / step) <= math.ceil(low / step):  # one tick gives no sense of scale
+            step = round_step((high - low) / (2 * most))
         marks = (k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1))
         return [(self.place(v + self._origin), f"${number(v / self._unit, 7)}$") for v in marks]
 
