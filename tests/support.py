@@ -35,6 +35,7 @@ def read_records(path):
 
 
 def write_records(path, records):
+    Path(path).unlink(missing_ok=True)  # some file systems flush a file that is overwritten
     Path(path).write_text("".join(json.dumps(record) + "\n" for record in records))
     return path
 

@@ -1,6 +1,8 @@
 """The ``exactpath`` command: finds a subcommand's module and turns errors into exit statuses."""
 
 import importlib
+import signal
+import threading
 from typing import Any
 
 import click
@@ -40,6 +42,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():  # kill cleans up like Ctrl-C
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
         try:
             return super().invoke(ctx)
         except InputError as error:

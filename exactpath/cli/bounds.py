@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import click
 from click.core import ParameterSource
 
+from exactpath.arithmetic.rationals import ZERO
 from exactpath.cli.instances import Loaded, instance_options
-from exactpath.cli.options import NUMBER, NUMBERS, certificate_option, exact_option, json_option
+from exactpath.cli.options import NUMBER, RANGE, certificate_option, exact_option, json_option
 from exactpath.cli.output import Numbers, print_json, progress_bar, write_certificate
 from exactpath.errors import InputError
 from exactpath.learning import bounds
@@ -32,8 +33,8 @@ class _Question(NamedTuple):
     loss_bound: Fraction | None
     R1: Fraction | None
     R2: Fraction | None
-    lambda1: tuple[Fraction, ...] | None
-    lambda2: tuple[Fraction, ...] | None
+    lambda1: tuple[Fraction, Fraction] | None
+    lambda2: tuple[Fraction, Fraction] | None
     intercept: bool | None
 
     @property
@@ -42,20 +43,12 @@ class _Question(NamedTuple):
 
     @property
     def ranges(self) -> tuple[tuple[Fraction, Fraction], tuple[Fraction, Fraction]]:
-        return _ends(self.lambda1, "--lambda1"), _ends(self.lambda2, "--lambda2")
+        return self.lambda1 or (ZERO, ZERO), self.lambda2 or (ZERO, ZERO)
 
     def refuse(self, names: str, reason: str) -> None:
         for name in names.split():
             if getattr(self, name) is not None:
                 raise InputError(f"--{name.replace('_', '-').lower()} {reason}")
-
-
-def _ends(values: tuple[Fraction, ...] | None, flag: str) -> tuple[Fraction, Fraction]:
-    if values is None:
-        return Fraction(0), Fraction(0)
-    if len(values) > 2:
-        raise InputError(f"{flag} has {len(values)} numbers; give one, or LOW,HIGH")
-    return values[0], values[-1]
 
 
 @click.command("bounds")
@@ -65,10 +58,8 @@ def _ends(values: tuple[Fraction, ...] | None, flag: str) -> tuple[Fraction, Fra
 @click.option("--loss-bound", type=NUMBER, metavar="H", help="A bound on the validation loss.")
 @click.option("--r1", "--R1", "R1", type=NUMBER, help="A bound on the size of every entry of X.")
 @click.option("--r2", "--R2", "R2", type=NUMBER, help="A bound on the size of every target.")
-@click.option("--lambda1", type=NUMBERS, metavar="LOW,HIGH", help="The l1 penalty's range.")
-@click.option(
-    "--lambda2", type=NUMBERS, metavar="LOW,HIGH", help="The ridge penalty's range.  [default: 0]"
-)
+@click.option("--lambda1", type=RANGE, help="The l1 penalty's range.")
+@click.option("--lambda2", type=RANGE, help="The ridge penalty's range.  [default: 0]")
 @click.option("--intercept", is_flag=True, default=None, help="Allow for an intercept.")
 @click.option(
     "--instances",

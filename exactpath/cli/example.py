@@ -9,11 +9,18 @@ import click
 from exactpath.arithmetic.reading import non_negative, positive
 from exactpath.cli.documents import Publisher, document_options
 from exactpath.cli.instances import Loaded, instance_options, instances_argument
-from exactpath.cli.options import NUMBER, NUMBERS, lambda2_option, model_options, seed_option
+from exactpath.cli.options import (
+    NUMBER,
+    NUMBERS,
+    OPEN_RANGE,
+    RANGE,
+    lambda2_option,
+    model_options,
+    seed_option,
+)
 from exactpath.cli.output import UNDECIDED, notice, progress_bar
-from exactpath.cli.regions import _Ends, _split
+from exactpath.cli.regions import split_off
 from exactpath.cli.tables import Reader, table_argument, table_options
-from exactpath.cli.tune import range_ends
 from exactpath.data.conventions import Options
 from exactpath.data.tables import Table
 from exactpath.errors import InputError
@@ -86,8 +93,8 @@ def solution(
 
 @command.command("regions")
 @click.argument("table")
-@click.option("--lambda1", type=_Ends(), help="The l1 penalty's range.  [default: 0,inf]")
-@click.option("--lambda2", type=_Ends(), help="The ridge penalty's range.  [default: 0,inf]")
+@click.option("--lambda1", type=OPEN_RANGE, help="The l1 penalty's range.  [default: 0,inf]")
+@click.option("--lambda2", type=OPEN_RANGE, help="The ridge penalty's range.  [default: 0,inf]")
 @click.option("--validation", metavar="TABLE", help="Validation data, for the losses.")
 @click.option(
     "--validation-rows",
@@ -116,7 +123,7 @@ def regions(
     seconds = None if max_seconds is None else positive(max_seconds, "--max-seconds")
     if validation is not None and validation_rows:
         raise InputError("give --validation or --validation-rows, not both")
-    train, held_out = _split(read(table), read, validation, validation_rows)
+    train, held_out = split_off(read(table), read, validation, validation_rows)
     with progress_bar("pieces") as progress:
         problem = Problem(train, options)
         found = map_of(problem, held_out, *box, max_seconds=seconds, progress=progress)
@@ -165,14 +172,12 @@ def shattering(
 @command.command("tuning")
 @click.option(
     "--lambda1",
-    type=NUMBERS,
-    metavar="LOW,HIGH",
+    type=OPEN_RANGE,
     help="The l1 penalty's range, or one value.  [default: all values]",
 )
 @click.option(
     "--lambda2",
-    type=NUMBERS,
-    metavar="LOW,HIGH",
+    type=RANGE,
     default="0",
     show_default=True,
     help="The ridge penalty's range, or one value.",
@@ -191,18 +196,17 @@ def shattering(
 def tuning(
     *,
     loaded: Loaded,
-    lambda1: tuple[Fraction, ...] | None,
-    lambda2: tuple[Fraction, ...],
+    lambda1: tuple[Fraction, Fraction | None] | None,
+    lambda2: tuple[Fraction, Fraction],
     gap: Fraction,
     max_seconds: Fraction | None,
     options: Options,
     publish: Publisher,
 ) -> None:
     """The best penalties for SOURCE: a table in folds, or a folder."""
-    span, ridge = lambda1 and range_ends(lambda1, "--lambda1"), range_ends(lambda2, "--lambda2")
     with progress_bar("steps") as progress:
         keywords = {"gap": gap, "max_seconds": max_seconds, **vars(options)}
-        best = tune(loaded.instances, span, ridge, progress=progress, **keywords)
+        best = tune(loaded.instances, lambda1, lambda2, progress=progress, **keywords)
     publish(best, _introduction(loaded))
     if not best.decided:
         notice("undecided: the budget ran out, and the example says so")

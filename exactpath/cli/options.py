@@ -1,8 +1,10 @@
 """Flags that several commands share."""
 
 import functools
+import os
 from collections.abc import Callable
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
@@ -32,13 +34,43 @@ class _Numbers(_Number):
         return tuple(NUMBER.convert(part, param, ctx) for part in parts)
 
 
+class _Range(_Number):
+    name = "low,high"
+
+    def __init__(self, open_top: bool) -> None:
+        self._infinities = ("inf", "infinity") if open_top else ()
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        ends = value.split(",")
+        if len(ends) > 2:
+            self.fail(f"that is {len(ends)} numbers; give one, or LOW,HIGH", param, ctx)
+        low = NUMBER.convert(ends[0], param, ctx)
+        unbounded = ends[-1].strip().lower() in self._infinities
+        return low, None if unbounded else NUMBER.convert(ends[-1], param, ctx)
+
+
 NUMBER = _Number()
 """An exact number: ``0.1``, ``1/3`` or ``2e-5``."""
 
 NUMBERS = _Numbers()
 """Exact numbers between commas."""
 
-OUTPUT_FILE = click.Path(dir_okay=False)
+RANGE = _Range(open_top=False)
+"""A pair from ``LOW,HIGH``, or from one number that is both."""
+
+OPEN_RANGE = _Range(open_top=True)
+"""A `RANGE` whose top may be ``inf``, which gives None."""
+
+
+class _OutputFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not os.access(Path(value).resolve().parent, os.W_OK):
+            self.fail(f"cannot write {value}: its folder is missing or read-only", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+OUTPUT_FILE = _OutputFile(dir_okay=False)
+"""A file to write, refused before the work if that could not succeed."""
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, with exact numbers as strings."

@@ -1,7 +1,6 @@
 """``exactpath regions``: the map of the (lambda1, lambda2) plane, counted beside its bounds."""
 
 from fractions import Fraction
-from typing import Any
 
 import click
 
@@ -11,6 +10,7 @@ from exactpath.cli.kernels import kernel_options
 from exactpath.cli.options import (
     NUMBER,
     NUMBERS,
+    OPEN_RANGE,
     OUTPUT_FILE,
     certificate_option,
     exact_option,
@@ -36,23 +36,10 @@ from exactpath.regions.plane import Range
 MANY_FEATURES = 60
 
 
-class _Ends(click.ParamType):  # type: ignore[type-arg]
-    name = "low,high"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if value.count(",") != 1:
-            self.fail("give the two ends of a range, as 0.1,10 or 1,inf", param, ctx)
-        low, high = value.split(",")
-        unbounded = high.strip().lower() in ("inf", "infinity")
-        return NUMBER.convert(low, param, ctx), None if unbounded else NUMBER.convert(
-            high, param, ctx
-        )
-
-
 @click.command("regions")
 @click.argument("table")
-@click.option("--lambda1", type=_Ends(), help="The l1 penalty's range.  [default: 0,inf]")
-@click.option("--lambda2", type=_Ends(), help="The ridge penalty's range.  [default: 0,inf]")
+@click.option("--lambda1", type=OPEN_RANGE, help="The l1 penalty's range.  [default: 0,inf]")
+@click.option("--lambda2", type=OPEN_RANGE, help="The ridge penalty's range.  [default: 0,inf]")
 @click.option("--validation", metavar="TABLE", help="Validation data, for losses and the program.")
 @click.option(
     "--validation-rows",
@@ -135,7 +122,7 @@ def command(
             raise InputError(f"{flag} needs a loss; add --validation TABLE or --validation-rows N")
 
     training = read(table)
-    train, held_out = _split(training, read, validation, validation_rows)
+    train, held_out = split_off(training, read, validation, validation_rows)
     problem = Problem(kernel_dataset(train, train, kernel), options)
     if held_out is not None:
         held_out = kernel_dataset(held_out, train, kernel)
@@ -143,7 +130,7 @@ def command(
             zero = [Fraction(0)] * problem.size
             threshold = held_out.loss(zero, problem.intercept_of(zero))
     if problem.size > MANY_FEATURES and seconds is None:
-        notice(f"a map of {problem.size:,} features can take hours; --max-seconds limits it")
+        notice(f"a map of {problem.size:,} features can take hours; see --max-seconds")
 
     survey = spent = None
     try:
@@ -178,7 +165,7 @@ def _point(values: tuple[Fraction, ...], box: tuple[Range, Range]) -> tuple[Frac
     return values[0], values[1]
 
 
-def _split(
+def split_off(
     table: Table, read: Reader, validation: str | None, rows: int | None
 ) -> tuple[Dataset, Dataset | None]:
     """Return the training data, and the validation data if there is any."""

@@ -170,17 +170,19 @@ def _print_rows(
 
 def _print_pieces(report: Report, show: Numbers, whole: bool) -> None:
     regions = report.survey.regions
+    numbers = {pattern: str(i) for i, pattern in enumerate(regions.patterns, 1)}  # as in figures
     pieces = sorted(regions.pieces, key=lambda piece: len(piece.support))
     names = ", ".join(regions.names if len(regions.names) <= 12 else [*regions.names[:11], "..."])
     click.echo("\n" + printable(f"Pieces, by the signs of {names}, each with a point inside:"))
 
     def row(piece: Piece) -> list[str]:
-        cells = [pattern_text(piece.pattern), str(len(piece.components))]
+        cells = [numbers[piece.pattern], pattern_text(piece.pattern), str(len(piece.components))]
         loss = [] if piece.loss is None else [show(piece.loss(*piece.point))]
         return [*cells, *map(exact_text, piece.point), *loss]  # rounding could leave the piece
 
-    header = ["pattern", "parts", "lambda1", "lambda2"]
-    _print_rows(header + ["loss"] * (report.survey.validation is not None), pieces, row, "<", whole)
+    header = ["piece", "pattern", "parts", "lambda1", "lambda2"]
+    header += ["loss"] * (report.survey.validation is not None)
+    _print_rows(header, pieces, row, "><", whole)
     for piece in pieces if report.formulas else ():
         click.echo(f"\nOn {pattern_text(piece.pattern)}:")
         _print_formulas(report, piece)

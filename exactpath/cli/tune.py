@@ -9,7 +9,8 @@ from exactpath.arithmetic.interval import Interval
 from exactpath.cli.instances import Loaded, instances_argument
 from exactpath.cli.options import (
     NUMBER,
-    NUMBERS,
+    OPEN_RANGE,
+    RANGE,
     certificate_option,
     exact_option,
     json_option,
@@ -46,14 +47,12 @@ DELTA = "0.05"
 @click.command("tune")
 @click.option(
     "--lambda1",
-    type=NUMBERS,
-    metavar="LOW,HIGH",
+    type=OPEN_RANGE,
     help="The l1 penalty's range, or one value; 0 gives ridge.  [default: all values]",
 )
 @click.option(
     "--lambda2",
-    type=NUMBERS,
-    metavar="LOW,HIGH",
+    type=RANGE,
     default="0",
     show_default=True,
     help="The ridge penalty's range, or one value.",
@@ -112,8 +111,8 @@ DELTA = "0.05"
 def command(
     *,
     loaded: Loaded,
-    lambda1: tuple[Fraction, ...] | None,
-    lambda2: tuple[Fraction, ...],
+    lambda1: tuple[Fraction, Fraction | None] | None,
+    lambda2: tuple[Fraction, Fraction],
     gap: Fraction,
     max_boxes: int,
     max_pieces: int,
@@ -139,16 +138,14 @@ def command(
     For a folder, with --convention paper and a range that starts above 0, the command also prints
     what Theorem 3.4 guarantees on new instances.
     """
-    span = None if lambda1 is None else range_ends(lambda1, "--lambda1")
-    ridge = range_ends(lambda2, "--lambda2")
-    promise = _guarantee(loaded, span, ridge, options, delta)
-    if certificate is not None and ridge[0] != ridge[1]:
+    promise = _guarantee(loaded, lambda1, lambda2, options, delta)
+    if certificate is not None and lambda2[0] != lambda2[1]:
         raise InputError("a certificate covers one value of --lambda2, not a range")
     with progress_bar("steps") as progress:
         best = tune(
             loaded.instances,
-            span,
-            ridge,
+            lambda1,
+            lambda2,
             gap=gap,
             intercept=options.intercept,
             weights=options.weights,
@@ -178,25 +175,23 @@ def command(
     with progress_bar("lines") as progress:
         write_plot(best, plot, scale=plot_scale, executor=executor, progress=progress)
     if not best.decided:
-        flags = "--max-boxes, --max-pieces, " * (ridge[0] < ridge[1])
+        flags = "--max-boxes, --max-pieces, " * (lambda2[0] < lambda2[1])
         unwritten = "; no certificate was written" if certificate else ""
         notice(f"undecided: raise {flags}--max-segments or --max-seconds{unwritten}")
         raise SystemExit(UNDECIDED)
     write_certificate(best, certificate)
 
 
-def range_ends(values: tuple[Fraction, ...], flag: str) -> Range:
-    """Return the range that a flag gave as one number or as LOW,HIGH."""
-    if len(values) > 2:
-        raise InputError(f"{flag} has {len(values)} numbers; give one, or LOW,HIGH")
-    return values[0], values[-1]
-
-
 def _guarantee(
-    loaded: Loaded, lambda1: Range | None, lambda2: Range, options: Options, delta: Fraction | None
+    loaded: Loaded,
+    lambda1: tuple[Fraction, Fraction | None] | None,
+    lambda2: Range,
+    options: Options,
+    delta: Fraction | None,
 ) -> Guarantee | None:
     """Return Theorem 3.4's promise. Where it does not apply, asking by --delta is an error."""
-    span = lambda1 or (0, 1)  # the bound does not depend on the top
+    low, high = lambda1 or (0, None)
+    span = low, low + 1 if high is None else high  # the bound does not depend on the top
     needs = {
         "a folder of independent instances, which folds of one table are not": loaded.folds,
         "--convention paper": options.convention != "paper",

@@ -135,7 +135,7 @@ def test_a_finished_map_is_kept_when_the_counting_runs_out_of_time(tmp_path, mon
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--lambda1 1", "two ends"),
+        ("--lambda1 1", "no width"),
         ("--lambda1 2,1", "swap"),
         ("--lambda2 1,1", "no width"),
         ("--lambda2 -1,inf", "at least 0"),

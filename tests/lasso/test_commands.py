@@ -1,5 +1,6 @@
 """The commands solve, path, shatter and check."""
 
+import signal
 from fractions import Fraction
 
 import pytest
@@ -60,7 +61,7 @@ def test_solve_at_a_norm_stops_early_on_a_long_path():
         ("solve", "diabetes", "--lambda1", "-1"),
         ("solve", "diabetes", "--lambda1", "1e999999999"),
         ("path", "diabetes", "--weights", "1,2"),
-        ("path", "diabetes", "--certificate", "no/such/folder/file"),
+        ("shatter", 24, "--certificate", "no/such/folder/file"),
         ("shatter", 1000),
         ("check", "no-such-file"),
     ],
@@ -88,10 +89,13 @@ def test_shatter_prints_the_table_and_its_certificate_checks(tmp_path):
     assert run_json("check", cut, status=3)["rule"] == "COVER"
 
 
-def test_an_interrupt_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_the_old_file_and_no_other(number, tmp_path, monkeypatch, request):
     def interrupt(chunk):
-        raise KeyboardInterrupt
+        signal.raise_signal(number)
 
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     file = tmp_path / "s.jsonl"
     file.write_text("old")
     monkeypatch.setattr("exactpath.certificates.lower_bound._lines", interrupt)

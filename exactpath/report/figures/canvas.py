@@ -25,7 +25,7 @@ _SAMPLE, _GAP = 18, 4  # points
 def require_matplotlib() -> None:
     """Raise `InputError` unless Matplotlib is installed."""
     if importlib.util.find_spec("matplotlib") is None:
-        raise InputError("this figure needs Matplotlib: pip install 'exactpath[plot]'")
+        raise InputError("this figure needs Matplotlib: pip install matplotlib")
 
 
 def axes_of(ax: "Axes | None", size: Point = SIZE) -> "Axes":

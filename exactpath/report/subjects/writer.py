@@ -34,7 +34,10 @@ _LEGEND = (
 def _drawn(result: Any, options: dict[str, Any], width: float) -> str:
     from exactpath.report.figures import tikz
 
-    return tikz(result, width=min(width, _WIDEST_FIGURE), **options)
+    try:
+        return tikz(result, width=min(width, _WIDEST_FIGURE), **options)
+    except InputError:
+        return r"\emph{The figure is left out: it has more points than \TeX{} can hold.}"
 
 
 class Writer:
