@@ -157,3 +157,7 @@ class Algebraic:
 
     def __repr__(self) -> str:
         return f"Algebraic({self})"
+
+    def _repr_latex_(self) -> str:
+        figures, _, exponent = str(self).replace("~", r"\approx ").partition("e")
+        return "$" + figures + (rf" \times 10^{{{exponent}}}" if exponent else "") + "$"

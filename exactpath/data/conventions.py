@@ -6,6 +6,7 @@ from fractions import Fraction
 from exactpath.arithmetic.reading import non_negative, shown
 from exactpath.data.arrays import ArrayLike, Vector, as_list
 from exactpath.errors import InputError
+from exactpath.notation.display import Displayed
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ CONVENTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Options:
+@dataclass(frozen=True, repr=False)
+class Options(Displayed):
     """The validated keywords ``intercept``, ``weights``, ``standardize`` and ``convention``."""
 
     intercept: bool = False

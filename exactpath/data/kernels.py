@@ -30,6 +30,7 @@ from exactpath.data.arrays import (
 from exactpath.data.dataset import Dataset
 from exactpath.data.instance import Instance, instance_of
 from exactpath.errors import InputError
+from exactpath.notation.display import clipped
 
 __all__ = ["Kernel", "instance", "linear", "matrix", "polynomial", "rbf"]
 
@@ -64,7 +65,7 @@ class Kernel:
         return f"({gamma}<x, z>{constant if self.coef0 else ''})^{self.degree}"
 
     def __repr__(self) -> str:
-        return f"Kernel({self.formula})"
+        return f"Kernel({clipped(self.formula)})"
 
 
 KernelLike: TypeAlias = Kernel | Callable[[Vector, Vector], object]

@@ -41,7 +41,7 @@ class Case(Displayed):
     loss: RationalFunction
 
     def _summary(self) -> dict[str, object]:
-        return {"pattern": self.pattern, "conditions": self.conditions, "loss": str(self.loss)}
+        return {"pattern": self.pattern, "conditions": self.conditions, "loss": self.loss}
 
 
 @dataclass(frozen=True, repr=False)

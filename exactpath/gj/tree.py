@@ -22,9 +22,6 @@ class Branch(Displayed):
     yes: int
     no: int
 
-    def _summary(self) -> dict[str, object]:
-        return {"value": str(self.value), "yes": self.yes, "no": self.no}
-
 
 @dataclass(frozen=True, repr=False)
 class Trace(Displayed):

@@ -12,8 +12,8 @@ from exactpath.lasso.walk import Line, recomputed
 from exactpath.notation.display import Displayed
 
 
-@dataclass(frozen=True)
-class Event:
+@dataclass(frozen=True, repr=False)
+class Event(Displayed):
     """A penalised feature's sign changes at a knot, from ``before`` (above it) to ``after``."""
 
     feature: int

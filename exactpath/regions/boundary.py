@@ -111,7 +111,7 @@ class Boundary(Displayed):
         return len(self._rows) == 1
 
     def _summary(self) -> dict[str, object]:
-        return {"polynomial": str(self.polynomial), "degree": self.degree, "arcs": len(self.arcs)}
+        return {"polynomial": self.polynomial, "degree": self.degree, "arcs": len(self.arcs)}
 
 
 def boundaries_of(topology: Topology, units: Units) -> tuple[Boundary, ...]:
