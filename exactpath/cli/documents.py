@@ -1,7 +1,6 @@
 """The flags that shape a worked example and say where it goes."""
 
 import functools
-import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,6 @@ import click
 
 from exactpath.cli.options import OUTPUT_FILE, Callback, json_option
 from exactpath.cli.output import notice, print_json
-from exactpath.errors import InputError
 from exactpath.report.document import FORMATS, LEAST_WIDTH, MOST_WIDTH, format_of
 from exactpath.report.examples import DIGITS, LEAST_DIGITS, MAX_ITEMS, MOST_DIGITS, example
 
@@ -67,13 +65,6 @@ class Publisher:
     figure: bool
     as_json: bool
 
-    def protect(self, *sources: str | None) -> None:
-        """Refuse to write over a file that the command reads."""
-        for source in filter(None, sources):
-            exist = self.output and os.path.exists(self.output) and os.path.exists(source)
-            if exist and os.path.samefile(source, self.output or ""):
-                raise InputError(f"--output would overwrite the table {source}; name another file")
-
     def __call__(self, result: object, introduction: str | None = None, **fields: object) -> None:
         """Write or print a result's example; ``fields`` join the JSON."""
         document = example(
@@ -107,9 +98,7 @@ def document_options(callback: Callback) -> Callback:
             choices["format"] = choices["format"] or "markdown"
         else:
             choices["format"] = format_of(choices["output"], choices["format"])
-        publish = Publisher(**choices)
-        publish.protect(*(others.get(name) for name in ("table", "source", "validation")))
-        callback(publish=publish, **others)
+        callback(publish=Publisher(**choices), **others)
 
     for flag in reversed(_FLAGS.values()):
         flag(wrapped)

@@ -4,7 +4,6 @@ import functools
 import os
 from collections.abc import Callable
 from fractions import Fraction
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
@@ -14,6 +13,8 @@ from exactpath.data.conventions import CONVENTIONS, as_options
 from exactpath.errors import InputError
 
 Callback: TypeAlias = Callable[..., None]
+
+_OUTPUTS = "exactpath.outputs"  # in the context's meta: the flag that names each file to write
 
 
 class _Number(click.ParamType):  # type: ignore[type-arg]
@@ -64,13 +65,27 @@ OPEN_RANGE = _Range(open_top=True)
 
 class _OutputFile(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if not os.access(Path(value).resolve().parent, os.W_OK):
+        target = os.path.realpath(value)
+        folder = os.path.dirname(target)
+        if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
             self.fail(f"cannot write {value}: its folder is missing or read-only", param, ctx)
+        if ctx and param:
+            flag = ctx.meta.setdefault(_OUTPUTS, {}).setdefault(target, param.opts[0])
+            if flag != param.opts[0]:
+                self.fail(f"{flag} writes {value} too; name another file", param, ctx)
         return super().convert(value, param, ctx)
 
 
 OUTPUT_FILE = _OutputFile(dir_okay=False)
 """A file to write, refused before the work if that could not succeed."""
+
+
+def protect(source: str) -> None:
+    """Refuse to read a file that one of the command's flags would write over."""
+    for target, flag in click.get_current_context().meta.get(_OUTPUTS, {}).items():
+        if os.path.exists(target) and os.path.exists(source) and os.path.samefile(source, target):
+            raise InputError(f"{flag} would overwrite the table {source}; name another file")
+
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, with exact numbers as strings."

@@ -1,6 +1,5 @@
 """``--plot FILE``: a command's figure. A file that cannot be drawn is refused before the work."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +7,6 @@ import click
 
 from exactpath.cli.options import OUTPUT_FILE, Callback
 from exactpath.cli.output import notice
-from exactpath.errors import InputError
 
 
 def plot_option(
@@ -21,8 +19,6 @@ def plot_option(
             from exactpath.report.figures.files import format_of
 
             format_of(path, has_tikz=has_tikz)
-            if not os.path.isdir(os.path.dirname(path) or "."):
-                raise InputError(f"cannot write {path}: its folder does not exist")
         return path
 
     formats = ".png, .pdf, .svg or .tex (TikZ)" if has_tikz else ".png, .pdf or .svg"

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, overload
 
 import click
 
-from exactpath.cli.options import Callback
+from exactpath.cli.options import Callback, protect
 from exactpath.cli.output import notice
 from exactpath.data.tables import Table, read_table
 
@@ -69,6 +69,7 @@ def _with_reader(callback: Callback, labels: bool) -> Callback:
         choices = {name: others.pop(name) for name in _FLAGS}
 
         def read(source: str) -> Table:
+            protect(source)
             table = read_table(source, labels=labels, **choices)
             for message in table.notices:
                 notice(message)
