@@ -84,7 +84,7 @@ def the_rest():
     yield holdout.counterexample(n=20, n_val=10, delta="0.1")
     yield holdout.run_experiments(draws=2, sizes=[10])
     case = holdout.laboratory_cases()[0]
-    yield case, case.laboratory(), case.check()
+    yield from (case, case.laboratory(), case.check())
     yield logistic.error_study([[1]], [1], ("1/3", "7/12"), ["1/4", "1/8", "1/16"])
     yield logistic.tune([LABELLED], ("0.1", 1), "0.3")
     setting = {"entry_bound": 1, "n_features": 5}

@@ -150,7 +150,7 @@ def as_vector(values: ArrayLike, name: str) -> Vector:
 
 def as_columns(matrix: ArrayLike, name: str) -> tuple[Column, ...]:
     """Return the columns of a matrix that is given by rows, exactly."""
-    shape = getattr(matrix, "shape", ())
+    shape: tuple[int, ...] = getattr(matrix, "shape", ())
     if len(shape) == 2:
         check_size(shape[0], shape[1], name)
     if (series := _frame_columns(matrix)) is not None:

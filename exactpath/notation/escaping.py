@@ -76,9 +76,10 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _LATEX or character.isascii():
         return _LATEX.get(character, character)
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return "\\" + _ACCENTS[marks[0]] + "{" + {"i": r"\i"}.get(base, base) + "}"
+    decomposed = unicodedata.normalize("NFD", character)
+    base, marks = decomposed[0], decomposed[1:]
+    if base.isascii() and base.isalpha() and marks in _ACCENTS:
+        return "\\" + _ACCENTS[marks] + "{" + {"i": r"\i"}.get(base, base) + "}"
     return f"{{[U+{ord(character):04X}]}}"
 
 

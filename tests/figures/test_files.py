@@ -161,7 +161,10 @@ def test_a_bad_file_is_refused_before_the_work(name, message, tmp_path, monkeypa
 def test_without_matplotlib_only_tikz_is_drawn(table, tmp_path, monkeypatch):
     for name in [name for name in sys.modules if name.split(".")[0] == "matplotlib"]:
         monkeypatch.setitem(sys.modules, name, None)
-    assert "pip install matplotlib" in run("path", table, "--plot", tmp_path / "f.png", status=2).stderr
+    assert (
+        "pip install matplotlib"
+        in run("path", table, "--plot", tmp_path / "f.png", status=2).stderr
+    )
     with pytest.raises(ep.InputError, match="needs Matplotlib"):
         figures.coefficient_path(PATH)
     run("path", table, "--plot", tmp_path / "f.tex")

@@ -23,13 +23,12 @@ def power(symbol: str, exponent: int) -> str:
     return "" if not exponent else symbol if exponent == 1 else f"{symbol}^{{{exponent}}}"
 
 
-def _entries(entries: Sequence[str]) -> str:
-    more = len(entries) - MOST_ENTRIES
+def _entries(entries: Sequence[str], more: int) -> str:
     return ", ".join([*entries[:MOST_ENTRIES], *[f"{AND_MORE}{more} more}}"] * (more > 0)])
 
 
 def tuple_of(entries: Sequence[str]) -> str:
-    return f"({_entries(entries)})"
+    return f"({_entries(entries, len(entries) - MOST_ENTRIES)})"
 
 
 def signs(values: Iterable[int]) -> str:
@@ -39,14 +38,23 @@ def signs(values: Iterable[int]) -> str:
 def index_set(indices: Iterable[int]) -> str:
     r"""Return a set of ascending indices, with dots for a long run.
 
-    >>> print(index_set([0, 2, 3, 4, 5, 6]))
-    \lbrace 1, 3, \ldots, 7 \rbrace
+    The run's first two are written, since 1, 3, ..., 9 would read as the odd numbers.
+
+    >>> print(index_set([0, 2, 3, 4, 5, 6, 7, 8]))
+    \lbrace 1, 3, 4, \ldots, 9 \rbrace
     """
     entries: list[str] = []
+    more = 0
     for _, pairs in groupby(enumerate(indices), key=lambda pair: pair[1] - pair[0]):
         run = [str(j + 1) for _, j in pairs]
-        entries += run if len(run) < 5 else [rf"{run[0]}, \ldots, {run[-1]}"]
-    return rf"\lbrace {_entries(entries)} \rbrace" if entries else r"\emptyset"
+        if len(entries) >= MOST_ENTRIES:
+            more += len(run)
+        elif len(run) > 5:
+            entries.append(rf"{run[0]}, {run[1]}, \ldots, {run[-1]}")
+        else:
+            entries += run
+            more += max(0, len(entries) - MOST_ENTRIES)
+    return rf"\lbrace {_entries(entries, more)} \rbrace" if entries else r"\emptyset"
 
 
 def matrix(rows: Sequence[Sequence[str]]) -> str:

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from exactpath.data.instance import Instance
 from exactpath.notation.numbers import counted
-from exactpath.report.subjects.problem import VAL, Objective, size_of, write_data, write_names
+from exactpath.report.subjects.formulas import LAMBDA1
+from exactpath.report.subjects.problem import (
+    VAL,
+    Objective,
+    norm_name,
+    size_of,
+    write_data,
+    write_names,
+)
 from exactpath.report.subjects.writer import Writer
 
 _SPELT_OUT = 8  # the most instances, and the most rows of each, whose data are written
@@ -35,5 +43,9 @@ def write_instances(out: Writer, instances: Sequence[Instance], objective: Objec
         out.table(["instance", "$m$", f"$m{VAL}$", "features"], rows)
     write_names(out)
     objective.write(out, r"On $m$ training samples, the estimate $\hat\beta$ minimises")
-    out.say(f"Its loss on the $m{VAL}$ validation samples is")
+    out.say(
+        f"Among several minimisers it is the one of least {norm_name(objective.options)}, and at "
+        f"${LAMBDA1} = 0$ the limit of those.",
+        f"Its loss on the $m{VAL}$ validation samples is",
+    )
     out.equations([objective.loss])

@@ -95,7 +95,7 @@ class Numbers:
         parts: list[str] = []
         for factor, symbol in terms:
             if factor:
-                size = "" if symbol and abs(factor) == 1 else self(abs(factor))
+                size = "" if symbol and abs(factor) == 1 else self(max(factor, -factor))
                 lead = ("- " if factor < 0 else "+ ") if parts else "-" * (factor < 0)
                 parts.append(lead + f"{size} {symbol}".strip())
         return parts or ["0"]

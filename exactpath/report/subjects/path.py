@@ -7,7 +7,7 @@ from operator import mul
 from exactpath.arithmetic.rationals import simplest_between
 from exactpath.data.conventions import CONVENTIONS
 from exactpath.lasso.path import Path
-from exactpath.lasso.segment import Event, Segment
+from exactpath.lasso.segment import Segment
 from exactpath.lasso.solution import Solution
 from exactpath.notation.numbers import counted, is_short
 from exactpath.report.subjects.formulas import (
@@ -21,7 +21,13 @@ from exactpath.report.subjects.formulas import (
     signs,
     sub,
 )
-from exactpath.report.subjects.problem import Objective, model_name, vector, write_problem
+from exactpath.report.subjects.problem import (
+    Objective,
+    model_name,
+    norm_name,
+    vector,
+    write_problem,
+)
 from exactpath.report.subjects.solution import uniqueness
 from exactpath.report.subjects.writer import Writer
 from exactpath.report.typesetting.blocks import Display
@@ -83,10 +89,13 @@ def _write_step(out: Writer, path: Path, k: int) -> None:
         pattern = signs(segment.pattern[j] * bool(path._problem.l1[j]) for j in active)
         system = _system(out, path, segment, active)
         lead = f"{opening} we have {sets} and $s_A = {pattern}$. The system"
-        out.say(lead, "gives" * (not system), label=label)
+        singular = not inside.unique and path._problem.block(active, active).rank() < len(active)
+        norm = norm_name(path._problem.options)
+        gives = f"is singular, and its solution of least {norm} is" if singular else "gives"
+        out.say(lead, gives * (not system), label=label)
         if system:
             out.blocks.append(Display([" ".join(system)], [Display(system)]))
-            out.say("gives")
+            out.say(gives)
         _write_coefficients(out, path, segment, active)
         out.say(uniqueness(out, inside), _correlations_lead(path, k, active, "Then the"))
     if watched := _watched(path, k, active):
@@ -100,7 +109,7 @@ def _write_step(out: Writer, path: Path, k: int) -> None:
             ]
         )
     if k + 1 < len(path.segments):
-        _write_knot(out, path.segments[k + 1].events, inside, path.at(segment.lower))
+        _write_knot(out, path, k, inside)
 
 
 def _watched(path: Path, k: int, active: Sequence[int]) -> list[int]:
@@ -138,7 +147,7 @@ def _system(out: Writer, path: Path, segment: Segment, active: Sequence[int]) ->
     first, second = CONVENTIONS[options.convention].factors(data.n_rows)
     vectors = [data.columns[j].fractions() for j in active] + [data.y]
     if options.intercept:
-        vectors = [tuple(x - sum(v) / len(v) for x in v) for v in vectors]
+        vectors = [tuple(x - sum(v, Fraction()) / len(v) for x in v) for v in vectors]
     rows: list[list[Fraction]] = []
     for i, j in enumerate(active):
         row = [sum(map(mul, vectors[i], other)) / first for other in vectors]
@@ -156,18 +165,22 @@ def _system(out: Writer, path: Path, segment: Segment, active: Sequence[int]) ->
     return [gram + column(map(beta, active)), f"= {column(right)}"]
 
 
-def _write_knot(out: Writer, events: Sequence[Event], inside: Solution, knot: Solution) -> None:
-    weights, clauses = knot._problem.options.weights, []
+def _write_knot(out: Writer, path: Path, k: int, inside: Solution) -> None:
+    """Write what happens at the end of segment k, on which ``inside`` is a solution."""
+    events, knot = path.segments[k + 1].events, path.at(path.knots[k])
+    weights, clauses = path._problem.options.weights, []
     for event in events[:_MOST_EVENTS]:
         j, feature = event.feature, f"feature~{out.feature(event.feature)}"
         bound = "-" * (event.after < 0) + f"{sub('w', j)} " * bool(weights) + LAMBDA1
+        last = next((s.pattern[j] for s in path.segments[k::-1] if s.pattern[j]), 0)
+        verb = {0: "enters", 1: "returns", -1: "returns with the other sign"}[last * event.after]
         if not event.after:
             clauses.append(f"the coefficient ${beta(j)}$ reaches zero, so {feature} leaves")
         elif j in inside.equicorrelation:
-            clauses.append(f"{feature}, already on its bound, enters")
+            clauses.append(f"{feature}, already on its bound, {verb}")
         else:
             clauses.append(
-                f"the correlation ${sub('c', j)}$ reaches ${bound}$, so {feature} enters"
+                f"the correlation ${sub('c', j)}$ reaches ${bound}$, so {feature} {verb}"
             )
     out.say(
         f"At the knot ${LAMBDA1} = {out.number(knot.lambda1)}$ {'; also '.join(clauses)}.",

@@ -30,6 +30,11 @@ def model_name(lambda2: object) -> str:
     return "Elastic Net" if lambda2 else "LASSO"
 
 
+def norm_name(options: Options) -> str:
+    """Return the norm that chooses among several minimisers."""
+    return "standardised Euclidean norm" if options.standardize else "Euclidean norm"
+
+
 def write_data(out: Writer, data: Dataset, lead: str, suffix: str = "", end: str = ".") -> None:
     """Write ``lead``, then X and y: as matrices if they are small, and else as a table."""
     m = data.n_rows
@@ -109,8 +114,9 @@ class Objective:
             r"The intercept $\beta_0$ is added to every row and bears no penalty."
             * options.intercept,
             weights and f"The weights are $w = {weights}$.",
-            rf"Here $\sigma_j$ is the standard deviation of column $j$, rounded to {SCALE_DIGITS} "
-            f"digits if irrational and 1 for a constant column{deviations}." * options.standardize,
+            rf"Here $\sigma_j$ is the standard deviation of column $j$, with the factor $1/m$. "
+            f"It is rounded to about {SCALE_DIGITS} digits if irrational, and is 1 for a constant "
+            f"column{deviations}." * options.standardize,
         )
 
     def _slopes(self) -> tuple[str, str]:

@@ -66,7 +66,7 @@ def _write_pieces(out: Writer, regions: RegionMap, labels: Mapping[tuple[int, ..
         if len(parts := piece.components) > 1:
             points = listed([f"${vector(out, part.point)}$" for part in out.first(parts)])
             out.say(
-                f"Piece {labels[piece.pattern]} is disconnected: its interior has {len(parts)} "
+                f"The interior of {labels[piece.pattern]} is disconnected: it has {len(parts)} "
                 f"parts, around the points {points}.",
                 out.rest(len(parts), "part"),
             )

@@ -2,7 +2,13 @@
 
 from exactpath.lasso.solution import Solution
 from exactpath.report.subjects.formulas import LAMBDA1, LAMBDA2, index_set, signs
-from exactpath.report.subjects.problem import Objective, model_name, vector, write_problem
+from exactpath.report.subjects.problem import (
+    Objective,
+    model_name,
+    norm_name,
+    vector,
+    write_problem,
+)
 from exactpath.report.subjects.writer import Writer
 from exactpath.report.typesetting.blocks import Equation
 
@@ -36,8 +42,9 @@ def uniqueness(out: Writer, solution: Solution) -> str:
     """Return sentences that give a second solution, or nothing if there is none."""
     if solution.second_solution is None:
         return ""
-    norm = "standardised Euclidean" if solution.scales else "Euclidean"
-    chosen = f"has the least {norm} norm" if solution.lambda1 else "is the end of the LASSO path"
+    problem = solution._problem
+    least = f"has the least {norm_name(problem.options)}"
+    chosen = least if solution.lambda1 else "is the end of the LASSO path"
     other = solution.second_solution
     changed = [j for j, b in enumerate(other) if b != solution.coef[j]]
     if len(other) <= _LONGEST_VECTOR:
@@ -45,6 +52,8 @@ def uniqueness(out: Writer, solution: Solution) -> str:
     else:
         values = vector(out, [other[j] for j in changed])
         subject = f"the vector with the entries ${index_set(changed)}$ changed to ${values}$"
+    if problem.options.intercept:
+        subject += f", with the intercept ${out.number(problem.intercept_of(other))}$,"
     return (
         f"The solution is not unique: at ${LAMBDA1} = {out.number(solution.lambda1)}$ {subject} "
         f"has the same fitted values and the same objective. The one given here {chosen}."

@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from exactpath.arithmetic.interval import Interval
+from exactpath.lasso.point import solve_problem
+from exactpath.lasso.problem import Problem
 from exactpath.learning.tuning import LossCurve, LossPiece, Tuning
 from exactpath.notation.numbers import counted
 from exactpath.report.minima import local_minima
@@ -23,13 +25,29 @@ def write(out: Writer, best: Tuning) -> str:
     ranges = f"${_span(out, LAMBDA1, best.lambda1_range)}$"
     ranges += f" and ${_span(out, LAMBDA2, best.lambda2_range)}$" if ridge else ""
     mean = f"the mean $L$ of these losses over the {n:,} instances" if n > 1 else r"$L = \ell$"
-    out.say(f"We minimise {mean}, for {ranges}.")
+    top = f"${LAMBDA1} = {out.number(best.lambda1_range.upper)}$"
+    settled = f"From {top} upward no coefficient changes, so $L$ is constant there."
+    out.say(f"We minimise {mean}, for {ranges}.", settled * _settles(best))
     if best.curve.domain.width:
         _write_curve(out, best, ridge)
     _write_optimum(out, best, ridge)
-    if best.curve.domain.width:
-        out.figure(best, "The validation loss and its minimum.")
+    if best.curve.domain.width or (best.lambda2_range.width and best.decided):
+        point = "its minimum" if best.decided else "the best point so far"
+        out.figure(best, f"The validation loss and {point}.")
     return f"Tuning the {model_name(ridge)}"
+
+
+def _settles(best: Tuning) -> bool:
+    """Return whether every penalised coefficient is zero at the top of lambda1's range."""
+    weights = best._options.weights or ()
+    # A free feature makes the first knot depend on lambda2.
+    if not (best.decided and best.lambda1_range.width) or (
+        0 in weights and best.lambda2_range.width
+    ):
+        return False
+    problems = (Problem(instance._train, best._options) for instance in best._instances)
+    fits = (solve_problem(problem, best.lambda1_range.upper, best.lambda2) for problem in problems)
+    return not any(fit.l1_norm for fit in fits)
 
 
 def _span(out: Writer, symbol: str, span: Interval) -> str:
@@ -54,10 +72,13 @@ def _write_curve(out: Writer, best: Tuning, ridge: bool) -> None:
     start = max(0, min(bisect_right(ends, best.lambda1) - 1 - count // 2, total - count))
     pieces = [_piece(curve, *pair) for pair in pairwise(ends[start : start + count + 1])]
     out.heading("The loss, piece by piece")
+    covered = f"The budget covered only ${_span(out, LAMBDA1, curve.domain)}$, where it has"
+    near = f"; near the {'optimum' if best.decided else 'best point'},"
     out.say(
         f"At ${LAMBDA2} = {number(best.lambda2)}$ the" if ridge else "The",
         f"coefficients are linear in ${LAMBDA1}$ between knots, so $L$ is quadratic there.",
-        f"It has {counted(total, 'piece')}" + (":" if count == total else "; near the optimum,"),
+        "It has" if curve.domain == best.lambda1_range else covered,
+        counted(total, "piece") + (":" if count == total else near),
     )
     monomials = [power(LAMBDA1, exponent) for exponent in (2, 1, 0)]
     rows, equations = [], []
@@ -76,8 +97,9 @@ def _write_curve(out: Writer, best: Tuning, ridge: bool) -> None:
     if count == total and len(minima := local_minima(pieces)) > 1:
         places = [f"${number(curve(x))}$ at ${LAMBDA1} = {number(x)}$" for x in minima]
         out.say(
-            f"So $L$ has {len(minima)} strict local minima inside the range: {listed(places)}.",
-            "A local search can stop at any of them.",
+            f"So inside these pieces $L$ has {len(minima)} strict local minima in ${LAMBDA1}$: "
+            f"{listed(places)}.",
+            f"A local search over ${LAMBDA1}$ can stop at any of them.",
         )
 
 
@@ -86,7 +108,7 @@ def _write_optimum(out: Writer, best: Tuning, ridge: bool) -> None:
     out.heading("The optimum" if best.decided else "The best point so far")
     leads = {
         "exact": "The global minimum over the range is exactly at",
-        "within-gap": "A search by branch and bound over both penalties gives",
+        "within-gap": "A search by branch and bound gives",
         "undecided": "The budget ran out, so the optimum is undecided. The best point found is",
     }
     out.say(leads[best.status])

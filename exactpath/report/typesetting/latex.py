@@ -87,7 +87,7 @@ def _tabular(grid: Grid) -> str:
 
 def _prose(prose: str, *, breaks: bool = True, narrow: bool = False) -> str:
     """Long words and lists get places to break, if it ``breaks``; in a ``narrow`` box all lists."""
-    parts = []
+    parts: list[str] = []
     for kind, text in spans(prose):
         if kind == "literal":
             words = re.split("( )", unicodedata.normalize("NFC", text))
