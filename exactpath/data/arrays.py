@@ -90,8 +90,19 @@ def as_list(values: Any, name: str) -> list[Any]:
     return list(values)
 
 
+def _fixed_point(text: str) -> Column | None:
+    """Read joined cells that all have the last cell's places, with no loop over them."""
+    places = len(text) - text.rfind(".") - 1
+    cell = rf"[+-]?+\d{{0,40}}+\.\d{{{places}}}"
+    if 0 < places <= 40 and re.fullmatch(rf"(?:{cell}{SEPARATOR})*+{cell}", text, re.ASCII):
+        return Column.reduced(map(int, text.replace(".", "").split(SEPARATOR)), 10**places)
+    return None
+
+
 def short_decimals(text: str) -> Column | None:
     """Read joined cells with one regular expression; None unless all are short decimals."""
+    if column := _fixed_point(text):
+        return column
     if not _SHORT_DECIMALS.fullmatch(text):
         return None
     digits, places = [], []

@@ -28,6 +28,25 @@ def test_every_form_of_a_matrix_gives_the_same_answer(X):
     assert ep.solve(X, [3, 0], 0).coef == (3, Fraction(3, 4))
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1.25", "-.50", "+00.00", "-0.05"],
+        ["1.5", "2.25"],
+        ["2.25", "1.5"],
+        ["7", "1.5"],
+        ["1.5", "7"],
+        ["1.500", "1.5e1"],
+        ["1.5e1", "1.500"],
+        ["1.", "2."],
+        ["12", "34"],
+    ],
+)
+def test_decimals_with_equal_or_unequal_places_are_read_exactly(cells):
+    identity = np.eye(len(cells), dtype=int)
+    assert ep.solve(identity, cells, 0).coef == tuple(map(Fraction, cells))
+
+
 def test_a_float_is_binary_unless_read_as_a_decimal():
     assert ep.solve([[1]], [0.1], 0).coef == (Fraction(0.1),)
     assert ep.solve([[1]], ep.decimals([0.1]), 0).coef == (Fraction(1, 10),)
