@@ -158,3 +158,20 @@ def at_most(left: arb, right: arb) -> bool:
     if left <= right or left > right:
         return bool(left <= right)
     raise LimitError("two enclosures overlap, so their order is undecided")
+
+
+def exceeds(left: Interval | Fraction, right: Interval | Fraction) -> bool:
+    """Return whether ``left > right`` is proved true or proved false.
+
+    >>> exceeds(Interval(2, 3), Fraction(1)), exceeds(Interval(2, 3), Interval(3, 4))
+    (True, False)
+    """
+    a, b = (x if isinstance(x, Interval) else Interval(x, x) for x in (left, right))
+    if a.lower > b.upper or a.upper <= b.lower:
+        return a.lower > b.upper
+    raise LimitError("two enclosures overlap, so their order is undecided")
+
+
+def scaled(value: Interval, factor: Fraction) -> Interval:
+    """Return the enclosure of a multiple."""
+    return Interval(*sorted((factor * value.lower, factor * value.upper)))

@@ -1,6 +1,7 @@
 """A user's own conjecture, tested on generated problems."""
 
-from collections.abc import Callable, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -146,11 +147,18 @@ def check_conjecture(
 
 
 def _truth(value: object, name: str) -> bool:
-    """None or a generator would pass for an answer, and give a false refutation or a false pass."""
-    if value is None or isinstance(value, Iterator):
-        what = "None" if value is None else "an iterator"
-        raise InputError(f"{name} returned {what}; it must return True or False")
-    return bool(value)
+    """Refuse what would pass for an answer, and give a false refutation or a false pass."""
+    if value is None:
+        what = "None"
+    elif isinstance(value, Iterator):
+        what = "an iterator, perhaps for want of all(...)"
+    elif isinstance(value, Collection):
+        what = f"a collection ({type(value).__name__}), perhaps for want of all(...) or len(...)"
+    elif inspect.isroutine(value):
+        what = "a function, without calling it"
+    else:
+        return bool(value)
+    raise InputError(f"{name} returned {what}; it must return True or False")
 
 
 def _joined(*arrays: Any) -> Tables:

@@ -51,7 +51,7 @@ def test_shrinking_keeps_to_the_range_and_the_condition():
 
     X = check_conjecture(never, min_rows=3, min_features=2).counterexample["X"]
     assert (len(X), len(X[0])) == (3, 2)
-    assert check_conjecture(never, where=lambda path: path.knots).subject.knots
+    assert check_conjecture(never, where=lambda path: len(path.knots)).subject.knots
     assert check_conjecture(lambda path: assume(path.knots) and False).subject.knots
     plain = check_conjecture(never, kinds=ep.testing.KINDS[:1], elements=st.integers(7, 9))
     assert plain.counterexample["X"] == ((7,),)
@@ -62,6 +62,9 @@ def test_shrinking_keeps_to_the_range_and_the_condition():
     [
         (lambda path: None, {}, "returned None"),
         (lambda path: (knot < 0 for knot in path.knots), {}, "returned an iterator"),
+        (lambda path: [False], {}, r"a collection \(list\)"),
+        (bool, {"where": lambda path: [False]}, "where returned a collection"),
+        (lambda path: path.at, {}, "returned a function"),
         ("path.knots", {}, "give a function"),
         (bool, {"where": 3}, "where is 3"),
         (bool, {"where": lambda path: False, **ONE_PROBLEM}, "no input met"),

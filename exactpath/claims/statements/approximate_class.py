@@ -6,7 +6,17 @@ from itertools import product
 from hypothesis import strategies as st
 
 from exactpath import logistic
-from exactpath.claims.checks import Check, Claim, Observation, Run, breach, data_of, each
+from exactpath.arithmetic.interval import Interval
+from exactpath.claims.checks import (
+    Check,
+    Claim,
+    Observation,
+    Run,
+    breach,
+    data_of,
+    each,
+    exceeds,
+)
 from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.inputs import labelled, labelled_range
 from exactpath.data.instance import Instance
@@ -43,13 +53,16 @@ def convex_cells(run: Run, samples: int, sign: int = 1) -> Observation:
             points = [start + k * step / 3 for k in (1, 2, 3)]
             losses = [path.validation_loss(x, instance.X_val, instance.y_val) for x in points]
             left, middle, right = (loss.midpoint for loss in losses)
-            doubt = 2 * sum(loss.width for loss in losses)
-            if sign * (2 * middle - left - right) + doubt > _SLACK:
+            bulge, doubt = sign * (2 * middle - left - right), sum(loss.width for loss in losses)
+            if exceeds(Interval(bulge - doubt, bulge + doubt), _SLACK):
                 given = {**data_of(instance), "strengths": points}
                 return breach(given, {"losses": losses}, f"The {penalty} loss is not convex.")
         return None
 
-    scope = f"{labelled_range(3)}; three points in each of {count} cells, for both penalties"
+    scope = (
+        f"{labelled_range(3)}; three points in each of {count} cells, for Appendix D.2's l2 step "
+        "or our reconstruction of Algorithm 1, whose listing our copy lacks"
+    )
     return run.sampled(st.tuples(labelled(3), st.sampled_from(_FORMS)), test, samples, scope)
 
 

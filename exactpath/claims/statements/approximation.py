@@ -8,7 +8,16 @@ from typing import cast
 from exactpath import logistic
 from exactpath.arithmetic.interval import Interval
 from exactpath.arithmetic.rationals import round_significant
-from exactpath.claims.checks import Check, Claim, Observation, Run, breach, data_of, each
+from exactpath.claims.checks import (
+    Check,
+    Claim,
+    Observation,
+    Run,
+    breach,
+    data_of,
+    each,
+    exceeds,
+)
 from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.boundedness import DIGITS
 from exactpath.data.instance import Instance
@@ -61,8 +70,9 @@ def ridge_order(run: Run, form: str, loss: bool, finest: int) -> Observation:
                 {**data_of(instance), "lambda_min": 1, "lambda_max": 2, "eps": steps},
                 {"error / eps": _ratios(rungs, loss, 1), "C": C}
                 | {"error / eps^2": _ratios(rungs, loss, 2)},
-                "The error falls as eps, and passes C eps^2, where C is the explicit constant of "
-                "Appendix D.2's step.",
+                "The error shown is the largest at the middles and tops of the cells, so the "
+                "largest at any strength is no less. It falls as eps, and passes C eps^2, where C "
+                "is the explicit constant of Appendix D.2's step.",
             )
         proved = [(r.proved_loss_error if loss else r.proved_error, r.step) for r in rungs]
         worst = max(cast(Fraction, error) / step**2 for error, step in proved)
@@ -126,11 +136,9 @@ def split_order(run: Run, form: str, loss: bool, finest: int) -> Observation:
     def test(case: tuple[Instance, tuple[Fraction, Fraction], int]) -> Counterexample | None:
         instance, strengths, C = case
         ratios = _ratios(_rungs(instance, strengths, steps, "l1", form), loss, 2)
-        if max(ratio.lower for ratio in ratios) > C:
+        if any(exceeds(ratio, Fraction(C)) for ratio in ratios):
             given = {**data_of(instance), "strengths": strengths, "eps": steps}
             return breach(given, {"error / eps^2": ratios, "C": C}, "The error passes C eps^2.")
-        if max(ratio.upper for ratio in ratios) > C:
-            raise LimitError("an error's enclosure holds its bound")
         details.append(
             f"At p = {instance.n_features}, error / eps^2 is at most "
             f"{', '.join(_up(ratio.upper) for ratio in ratios)}, and C is {C}."
@@ -161,9 +169,11 @@ def _claim(loss: bool, penalty: str) -> Claim:
             summary="Order 2 with Appendix D.2's step, not the text's",
             printed=printed,
             repair="Use the step of Appendix D.2, whose gradient has lambda where the main text "
-            "has lambda_(t+1).",
+            "has lambda_(t+1). The two agree at the nodes of the grid.",
             argument="The main text's path is constant on each cell, while the solution and its "
-            "loss move at rates that are not 0. So its error is of order eps for all small steps.",
+            "loss move at rates that are not 0. So its error is of order eps for all small steps. "
+            "Appendix D.2's step is a Newton step from a point within O(eps) of the solution, so "
+            "it errs by O(eps^2) on any data.",
             checks=(
                 Check(
                     "main-text",
@@ -211,7 +221,8 @@ def _claim(loss: bool, penalty: str) -> Claim:
             Check(
                 "split",
                 "repair",
-                "The path with split cells errs by at most C eps^2, for the instance's own C.",
+                "The path with split cells errs by at most C eps^2. We fitted each instance's C to "
+                "these errors; it is not derived.",
                 split_order,
                 {"loss": loss, "finest": 8, "form": "repaired"},
                 {"finest": 12},

@@ -6,11 +6,19 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from exactpath import logistic
-from exactpath.claims.checks import Check, Claim, Observation, Run, breach, data_of, each
+from exactpath.claims.checks import (
+    Check,
+    Claim,
+    Observation,
+    Run,
+    breach,
+    data_of,
+    each,
+    exceeds,
+)
 from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.inputs import PENALTIES, dot, hard, labelled, labelled_range
 from exactpath.data.instance import Instance
-from exactpath.errors import LimitError
 from exactpath.lasso.point import solve
 from exactpath.learning import bounds
 from exactpath.notation.numbers import short_text
@@ -76,7 +84,7 @@ def unbounded_entries(run: Run, entry_over_bound: Fraction) -> Observation:
         {"coef": fit.coef, "proposed H": proposed, "loss": losses},
         "With the l2 penalty, each proposed H is exceeded at the entry in the same place.",
     )
-    exceeded = all(loss.lower > H for loss, H in zip(losses, proposed, strict=True))
+    exceeded = all(map(exceeds, losses, proposed))
     return Observation("certificate", "H = 10, 10^3 and 10^6", 3, above if exceeded else None)
 
 
@@ -90,15 +98,13 @@ def logistic_loss_bound(run: Run, samples: int, share: Fraction = Fraction(1)) -
         H = share * logistic.bounds.loss_bound(
             entry_bound=1, low=strength, n_features=instance.n_features, penalty=penalty
         )
-        if loss.lower > H:
+        if exceeds(loss, H):
             given = {**data_of(instance), "strength": strength}
             return breach(given, {"loss": loss, "H": H}, f"With {penalty}, it is above H.")
-        if loss.upper > H:
-            raise LimitError("a loss's enclosure holds H")
         return None
 
     drawn = st.tuples(labelled(3), PENALTIES, st.sampled_from(("l2", "l1")))
-    return run.sampled(drawn, test, samples, f"{labelled_range(3)}; both penalties")
+    return run.sampled(drawn, test, samples, f"{labelled_range(3)}; either penalty")
 
 
 def root_growth(run: Run, roots: Sequence[int], rate: Fraction) -> Observation:
@@ -109,7 +115,7 @@ def root_growth(run: Run, roots: Sequence[int], rate: Fraction) -> Observation:
         X, X_val = [[Fraction(1, k)] * k**2], [[1] * k**2]
         loss = logistic.solve(X, [1], _QUARTER, "l2", DIGITS).validation_loss(X_val, [-1])
         seen.append(short_text(loss.lower, 3, direction=-1).lstrip("~"))
-        if loss.lower >= rate * k:
+        if not exceeds(rate * k, loss):
             return None
         return breach({"p": k * k}, {"loss": loss, "stated": rate * k}, "It stays below.")
 
@@ -130,6 +136,8 @@ CLAIMS = (
         "H. The proof ends by bounding |y_val - X_val b|^2 by |y_val|^2 + |X_val b|^2.",
         repair="Double the right side. The lemma then holds; with entries up to R1, targets up to "
         "R2 and Section 2's objective, H = (R2 + R1 R2^2 / (4 lambda_min))^2 / 2 will do.",
+        argument="For all data, the optimality conditions times b give lambda1 |b|_1 <= "
+        "(X b)'(y - X b) / m <= R2^2 / 4. No residual exceeds R2 + R1 |b|_1, which gives H.",
         checks=(
             Check(
                 "display",
@@ -166,7 +174,9 @@ CLAIMS = (
         repair="Assume entries up to R1. With kappa = W(1/e) < 0.2785, H = ln(1 + exp z) will do, "
         "where z = R1 kappa / lambda_min for l1 and z = R1 sqrt(p kappa / (2 lambda_min)) for l2.",
         argument="The counterexample's loss is above its entry times its positive coefficient, so "
-        "no H at all will do.",
+        "no H at all will do. For the repair, the optimality conditions times b equate "
+        "lambda |b|_1, or 2 lambda |b|^2, with a mean of values u / (1 + e^u), which are at most "
+        "kappa. So no margin is below -z.",
         checks=(
             Check(
                 "unbounded",

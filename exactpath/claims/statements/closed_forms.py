@@ -47,13 +47,15 @@ def closed_form(
     return tuple(values.get(j, ZERO) for j in range(len(columns)))
 
 
-def _identities(size: int, holds: Callable[[int, int], bool]) -> Observation:
+def _identities(size: int, holds: Callable[[int, int], bool], wide: bool = True) -> Observation:
     def test(shape: tuple[int, ...]) -> Counterexample | None:
         given = {"rows": shape[0], "features": shape[1]}
         return None if holds(*shape) else breach(given, {}, "The two sides differ at this size.")
 
-    scope = f"symbolic data and penalties, with up to {size} rows and {size} features"
-    return each(product(range(1, size + 1), repeat=2), test, scope, "symbolic")
+    features = f"{size} features" if wide else "no more features than rows"
+    scope = f"symbolic data and penalties, with up to {size} rows and {features}"
+    shapes = ((m, p) for m, p in product(range(1, size + 1), repeat=2) if wide or p <= m)
+    return each(shapes, test, scope, "symbolic")
 
 
 def same_objective(run: Run, size: int, power: Fraction = Fraction(1, 2)) -> Observation:
@@ -133,12 +135,12 @@ def stationary(run: Run, size: int, ridge: bool, loss_factor: int = 1) -> Observ
         right = [inner(column, y) - term for column, term in zip(columns, pull, strict=True)]
         b = [inner(row, right) for row in adjugate]
         residual = [determinant * value - inner(row, b) for row, value in zip(X, y, strict=True)]
-        return not determinant or all(  # without a ridge, p > m has no formula
+        return bool(determinant) and all(
             loss_factor * inner(columns[j], residual) == determinant * pull[j] + lambda2 * b[j]
             for j in range(p)
         )
 
-    return _identities(size, holds)
+    return _identities(size, holds, wide=ridge)  # without a ridge, p > m has no formula
 
 
 def formula_solves(

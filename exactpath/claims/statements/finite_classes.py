@@ -153,7 +153,8 @@ CLAIMS = (
         printed="Let F and G share their parameters and take values in [0, 1]. On T points, the "
         "empirical Rademacher complexity R(F) is at most R(G) plus the mean distance: the mean "
         "over the points of the largest gap between corresponding functions. Definition 5 takes R "
-        "to be the expected supremum of a signed sum.",
+        "to be the expected supremum of a signed sum. (Our copy does not name the norm of the "
+        "gaps; we take the supremum.)",
         repair="Divide the sum in Definition 5 by T, as is usual and as Theorem 4.3 assumes.",
         checks=(
             Check(

@@ -141,7 +141,9 @@ def fixed_margin(run: Run, sizes: Sequence[int], margin: Fraction) -> Observatio
 
 _PRINTED = (
     "With probability 1 - delta, a strength's mean validation loss on T instances is within "
-    "O(H sqrt((m^2 + log(1 / eps)) / T) + eps^2 + sqrt(log(1 / delta) / T)) of its expectation."
+    "O(H sqrt((m^2 + log(1 / eps)) / T) + eps^2 + sqrt(log(1 / delta) / T)) of its expectation, "
+    "for a small enough step eps. We take that to mean any eps below some threshold: one that may "
+    "be chosen as small as e^-T makes the bound exceed H, and say nothing."
 )
 
 CLAIMS = (
@@ -151,12 +153,15 @@ CLAIMS = (
         recorded="corrected",
         summary="The last term lacks H; the constants depend on p",
         printed=f"{_PRINTED} (We read the constant as free of H, since the first term shows H. "
-        "Appendix D.2 does say that it omits the range and the bound on the entries.)",
+        "Appendix D.2 does say that it omits the range and the bound on the entries; a constant "
+        "that may depend on them and on p absorbs H.)",
         repair="Multiply the last term by H. For K cells and Lemma 4.2's constant C, the deviation "
         "at all strengths is at most 2 H sqrt(ln(K (2T + 1)) / (2T)) + 2 C eps^2 + "
         "H sqrt(ln(2 / delta) / (2T)).",
         notes=("H and C both depend on p, which the bound does not show; see Lemma C.2.",),
-        argument="The counterexample's ratio grows as sqrt(T / ln T), so no constant bounds it.",
+        argument="The counterexample's ratio grows as sqrt(T / ln T), so no constant bounds it. "
+        "For all distributions, the repair follows from Theorem 4.3's count and Lemma 4.2, by "
+        "Massart's lemma and McDiarmid's inequality.",
         checks=(
             Check(
                 "last-term",
@@ -183,13 +188,19 @@ CLAIMS = (
         weaker=True,
         summary="No bound is uniform in lambda and free of p",
         printed=f"{_PRINTED} We read it as Theorem 4.5 uses it: at all strengths at once, with "
-        "constants and a step that are free of p. Only that reading is refuted.",
+        "constants and a threshold that are free of p, and with Assumption 1 as a bound on each "
+        "entry. Only that reading is refuted.",
         repair="At one strength that is fixed in advance, Hoeffding's inequality gives "
         "H sqrt(ln(2 / delta) / (2T)). That does not cover a strength chosen from the sample.",
-        argument="Suppose that the construction works for every p = 2^n, as it does for those "
-        "computed. Draw T <= n / 2 instances uniformly from its n. Some strength has a low loss on "
-        "those drawn and a high loss on the others, so its mean is off by at least half the gap. "
-        "But m = 2 and H do not depend on p, so with eps = 1 / T the printed bound tends to 0.",
+        argument="The construction works for every p = 2^n >= 4. Fit feature j alone at l_j, and "
+        "let -w_i be the objective's derivative in row i's margin. Then w_1 is within d / 10 of "
+        "l_j, and w_2 of 1/4. Column k's correlation, w_1 (1 + 8 d l_k) - 16 d w_2 l_k^2, is "
+        "positive, and is a parabola in l_k with its top at w_1 / (4 w_2). That is within d of "
+        "l_j, so no other feature enters. The gap is the least of these coefficients, which is "
+        "above ln(4) / (1 + d) > 1.38. Now draw T <= n / 2 instances uniformly from the n. Some "
+        "strength has a low loss on those drawn and a high loss on the others, so its mean is off "
+        "by at least half the gap. But m and H do not depend on p, so with eps = 1 / T the "
+        "printed bound tends to 0.",
         checks=(
             Check(
                 "margin",

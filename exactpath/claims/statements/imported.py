@@ -130,8 +130,8 @@ CLAIMS = (
             Check(
                 "constants",
                 "extra",
-                "Warren's bound allows N shattered points only if 2^N <= (8 e D L N / n)^n. The "
-                "largest such N is at most 2n log2(8 e D L).",
+                "The largest N with 2^N <= (8 e D L N / n)^n is at most 2n log2(8 e D L). (That "
+                "shattering N points needs this inequality is Warren's bound, taken on trust.)",
                 gj_constants,
                 {"parameters": 8},
                 {"parameters": 100},
@@ -151,9 +151,10 @@ CLAIMS = (
             Check(
                 "sizes",
                 "extra",
-                "If n instances take at most P(n) patterns, the excess is at most "
-                "H (sqrt(2 ln P(n) / n) + sqrt(2 ln(2 / delta) / n)), which has a logarithm that "
-                "the theorem avoids. Our sample sizes are the least n that bring it down to eps.",
+                "Our sample sizes are the least n that bring H (sqrt(2 ln P(n) / n) + "
+                "sqrt(2 ln(2 / delta) / n)) down to eps, where n instances take at most P(n) "
+                "patterns. (That this bounds the excess is classical, and taken on trust. It has a "
+                "logarithm that the theorem avoids.)",
                 sample_sizes,
                 {"features": 6},
                 {"features": 50},
@@ -192,8 +193,8 @@ CLAIMS = (
             Check(
                 "hyperplanes",
                 "extra",
-                "Affine functions have B = 1 and up to C(m, 0) + ... + C(m, W) patterns, which is "
-                "within the bound.",
+                "C(m, 0) + ... + C(m, W) is within the bound at B = 1. (That is the classical "
+                "count of patterns for affine functions.)",
                 hyperplane_cells,
                 {"size": 30},
                 {"size": 200},

@@ -81,7 +81,9 @@ def step(run: Run, samples: int, features: int, last_sign: int = -1) -> Observat
         X, y = extend_worst_case(*problem)
         return _disorder(X, y, stream_path(X, y), successor(before, last_sign))
 
-    scope = f"integer X with up to {features} independent columns, and y in their span"
+    scope = (
+        f"integer X with up to {features} independent columns, and a y in their span that is not 0"
+    )
     return run.sampled(_spanned(features), test, samples, scope)
 
 
@@ -160,7 +162,9 @@ CLAIMS = (
         summary="True with support T and positive witnesses",
         printed="The LASSO's validation losses have pseudo-dimension at least p. The p instances "
         "train on Mairal and Yu's design and validate on (e_i, 0), with witnesses 0. For a subset "
-        "T, the sketch takes a segment of the path whose coefficients vanish exactly on T.",
+        "T, the sketch takes a segment of the path whose coefficients vanish exactly on T. (The "
+        "theorem itself says Omega(p). The full proof in Appendix B.2 has the supports the right "
+        "way round.)",
         repair="Take the segment whose support is T, and small positive witnesses. The same "
         "instances are then shattered at a small positive lambda2, which the bound for the Elastic "
         "Net on positive penalties needs.",

@@ -77,7 +77,9 @@ def _in_laboratories(bound: str, role: Role = "printed") -> Iterator[Check]:
 
 _TERMS = (
     "M(L) is the least, over the k classes, of 2 Delta(n_t, delta / L) plus the approximation "
-    "risk, and V(L, n) = B sqrt(2 ln(L / delta) / n)."
+    "risk, and V(L, n) = B sqrt(2 ln(L / delta) / n). Except with probability delta, no "
+    "empirical risk in a class is further than its Delta(n, delta) from the true risk. We take "
+    "the losses to lie between 0 and B, which the poster does not define."
 )
 
 CLAIMS = (
@@ -104,6 +106,9 @@ CLAIMS = (
         f"V(L, n_v), for L = 2k + 3. Here {_TERMS} (We have the poster alone, not a full paper.)",
         repair="Replace V(L, n) by 2 Delta(n, delta / L) for the selected class. That is weaker, "
         "since the selected class may be far richer than the best one.",
+        argument="In the counterexample no value of x occurs twice, with probability 1, so the "
+        "bound depends on the sample through K alone. For all distributions, the repair follows "
+        "from Theorem 1 by applying the selected class's Delta to both of its fits.",
         checks=(
             Check(
                 "coin",

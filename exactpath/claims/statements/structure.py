@@ -185,6 +185,9 @@ CLAIMS = (
         "(c_E - lambda1 s) = +-lambda1. The curve on which it enters one pattern is that on which "
         "it leaves the next, so there are at most 2p 3^(p-1) curves. The patterns s and -s never "
         "both occur, so there are at most (3^p + 1) / 2 pieces.",
+        argument="For all p and all data, the degrees follow from Lemma B.4, and the counts from "
+        "the repair's reasoning. If b and b' had opposite signs and were not 0, the difference of "
+        "their optimality conditions, times b - b', would equate a positive sum with 0.",
         notes=(
             "The pieces and curves depend on the instance, so the counts are per instance, which "
             "is all that Theorem 3.3 needs.",
@@ -293,6 +296,7 @@ CLAIMS = (
             "The printed loss is an unsquared residual on the training data, which gives tuning "
             "nothing to select. The bound covers it too, as a square root is increasing.",
         ),
+        argument="The step from these counts to O(m) is Theorem 3.1, which is imported.",
         checks=(
             Check(
                 "counts",

@@ -6,7 +6,17 @@ from hypothesis import strategies as st
 
 from exactpath import logistic
 from exactpath.arithmetic.interval import Interval
-from exactpath.claims.checks import Check, Claim, Observation, Run, breach, data_of, each
+from exactpath.claims.checks import (
+    Check,
+    Claim,
+    Observation,
+    Run,
+    breach,
+    data_of,
+    each,
+    exceeds,
+    scaled,
+)
 from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.boundedness import DIGITS
 from exactpath.claims.statements.inputs import PENALTIES, labelled, labelled_range
@@ -22,7 +32,9 @@ def unlucky_sample(run: Run, tau: Fraction) -> Observation:
         for strength, label in ((low, "low"), (high, "high"))
     )
     losses = [(best.validation_loss([x], [label]), w) for x, label, w in rows.values()]
-    errors = sum(chosen.zero_one_loss([x], [label]).lower * w for x, label, w in rows.values())
+    errors = sum(
+        (chosen.zero_one_loss([x], [label]).lower * w for x, label, w in rows.values()), Fraction(0)
+    )
     bound = Interval(
         4 * (sum(loss.lower * w for loss, w in losses) + tau),
         4 * (sum(loss.upper * w for loss, w in losses) + tau),
@@ -35,7 +47,7 @@ def unlucky_sample(run: Run, tau: Fraction) -> Observation:
         "Each row of X_val is one instance's validation set, and the penalty is l2. On a sample "
         "of the rare instance alone, ERM takes lambda_max, which misclassifies both rows.",
     )
-    found = above if errors > bound.upper else None
+    found = above if exceeds(errors, bound) else None
     return Observation("certificate", "one distribution on two instances", 1, found)
 
 
@@ -60,7 +72,7 @@ def solved_surrogate(run: Run, samples: int, factor: Fraction) -> Observation:
         fit = logistic.solve(instance.X, instance.y, strength, "l2", DIGITS)
         errors = fit.zero_one_loss(instance.X_val, instance.y_val)
         loss = fit.validation_loss(instance.X_val, instance.y_val)
-        if errors.upper <= factor * loss.lower:
+        if not exceeds(errors, scaled(loss, factor)):
             return None
         given = {**data_of(instance), "strength": strength}
         return breach(given, {"0-1 loss": errors, "loss": loss}, "The factor is too small.")
@@ -102,7 +114,8 @@ CLAIMS = (
         notes=("The l1 case rests on Theorem 4.4, so it is unproved.",),
         argument="In the counterexample, the rare instance's loss grows with the first "
         "coefficient, which falls as the strength rises; that is why ERM takes lambda_max. The "
-        "sample has a positive probability however many instances are drawn.",
+        "sample has a positive probability however many instances are drawn. The repair follows "
+        "from the repaired Theorem 4.4 and the bound on the 0-1 loss at each margin.",
         checks=(
             Check(
                 "surely",
