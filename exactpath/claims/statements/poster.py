@@ -3,12 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from exactpath import holdout
 from exactpath.claims.checks import Check, Claim, Observation, Run, Unsound, breach
 from exactpath.claims.findings import Role
 from exactpath.errors import LimitError
 from exactpath.notation.numbers import counted, short_text
+
+
+@lru_cache(maxsize=4)
+def _failures(case: holdout.Case, seed: int) -> dict[str, holdout.Failure]:
+    """One pass over a laboratory's samples tests every bound, so the three claims share it."""
+    return case.check(seed=seed)
 
 
 def laboratories(
@@ -23,7 +30,7 @@ def laboratories(
     ]
     details, count, found = [], 0, None
     for case in cases:
-        failure = case.check(seed=run.seed)[bound]
+        failure = _failures(case, run.seed)[bound]
         count += failure.samples
         if failure.verdict == "vacuous":
             raise Unsound(f"with {case.description}, no sample could break the bound")

@@ -100,7 +100,7 @@ def _bounds(rows: Sequence[Any], ax: "Axes") -> None:
         color=GREY,
         markerfacecolor=WHITE,
         markersize=4.5,
-        label="true risk of its model",
+        label="true excess risk of its model",
     )
     _risk_axis(ax, "excess risk and its bound", drawn)
 

@@ -160,6 +160,8 @@ def _curve(best: Tuning, kind: str, loss_kind: str) -> Chart:
     if knots and len(knots) == len(best.curve.breakpoints):
         chart.lines += [Line([(at, 0), (at, 0.025)], GREY, 0.4) for at in map(x.place, knots)]
         chart.notes.append("Grey ticks mark the knots.")
+    if span != best.lambda1_range:
+        chart.notes.append(f"The budget ran out below ${_L1} {equals(span.lower)}$.")
     return chart
 
 

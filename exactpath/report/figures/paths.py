@@ -136,13 +136,14 @@ def _coef_scale(coef: Sequence[Vector], peaks: Sequence[Fraction], kind: str) ->
 
 def _notes(path: Path, drawn: int, marked: bool, size: int, active: int, named: int) -> list[str]:
     knots = counted(len(path.knots), "knot")
-    notes = [rf"With $\lambda_2 {equals(path.lambda2)}$, the path has {knots}."]
+    above = rf" above $\lambda_1 {equals(path.stop)}$" * bool(path.stop)
+    notes = [rf"With $\lambda_2 {equals(path.lambda2)}$, the path has {knots}{above}."]
     if drawn < len(path.knots):
         notes.append(f"The lines join the solutions at {drawn:,} of them.")
     elif not marked:
         notes.append("They are too many to mark.")
     if active < size:
-        where = "at these" if drawn < len(path.knots) else "throughout"
+        where = "at these" if drawn < len(path.knots) else "there" if path.stop else "throughout"
         notes.append(f"Zero {where}: {counted(size - active, 'feature')}.")
     if active > _MOST_LINES:
         notes.append(f"The {_MOST_LINES} largest coefficients of {active:,} are drawn.")

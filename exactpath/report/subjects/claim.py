@@ -58,6 +58,7 @@ def write(out: Writer, finding: Finding) -> str:
 def write_counterexample(out: Writer, found: Counterexample) -> str:
     display, named, notes = _sorted(out, found.given, symbols=True)
     phrases = listed([f"{name} ${_relation(value)} {value}$" for name, value in named])
+    phrases = phrases.replace("$ $", " ")  # a symbol and its value are one formula
     if display:
         out.say("Take")
         out.blocks += display

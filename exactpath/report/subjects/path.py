@@ -47,16 +47,19 @@ def write(out: Writer, path: Path) -> str:
 
     out.heading("The path, knot by knot")
     knots, segments = counted(len(path.knots), "knot"), counted(len(path.segments), "segment")
-    out.say(f"The path has {knots} and {segments}. We follow it as ${LAMBDA1}$ falls.")
+    lead = f"Above ${LAMBDA1} = {out.number(path.stop)}$ the" if path.stop else "The"
+    out.say(f"{lead} path has {knots} and {segments}. We follow it as ${LAMBDA1}$ falls.")
     for k in out.first(range(len(path.segments))):
         _write_step(out, path, k)
     out.say(out.rest(len(path.segments), "segment"))
     end = path.at(path.stop)
     out.say(
-        rf"The path ends at ${LAMBDA1} = {out.number(path.stop)}$ with "
+        "We stop" if path.stop else "The path ends",
+        rf"at ${LAMBDA1} = {out.number(path.stop)}$ with "
         rf"$\hat\beta = {vector(out, end.coef)}$"
         + rf" and $\hat\beta_0 = {out.number(end.intercept)}$" * objective.options.intercept
-        + "."
+        + ".",
+        "Other vectors minimise $F$ there too." * (not path.stop and not end.unique),
     )
     if path.knots:
         _write_summary(out, path)
@@ -80,6 +83,7 @@ def _write_step(out: Writer, path: Path, k: int) -> None:
         out.say(
             rf"{opening} the solution is $\hat\beta = 0$"
             f"{intercept * path._problem.options.intercept} and ${tight}$.",
+            uniqueness(out, inside),
             _correlations_lead(path, k, active, "The"),
             label=label,
         )

@@ -27,12 +27,13 @@ def write(out: Writer, best: Tuning) -> str:
     mean = f"the mean $L$ of these losses over the {n:,} instances" if n > 1 else r"$L = \ell$"
     top = f"${LAMBDA1} = {out.number(best.lambda1_range.upper)}$"
     settled = f"From {top} upward no coefficient changes, so $L$ is constant there."
-    out.say(f"We minimise {mean}, for {ranges}.", settled * _settles(best))
+    settles = _settles(best)
+    out.say(f"We minimise {mean}, for {ranges}.", settled * settles)
     if best.curve.domain.width:
         _write_curve(out, best, ridge)
-    _write_optimum(out, best, ridge)
+    _write_optimum(out, best, ridge, settles)
     if best.curve.domain.width or (best.lambda2_range.width and best.decided):
-        point = "its minimum" if best.decided else "the best point so far"
+        point = "its minimum" if best.status == "exact" else "the best point found"
         out.figure(best, f"The validation loss and {point}.")
     return f"Tuning the {model_name(ridge)}"
 
@@ -41,9 +42,7 @@ def _settles(best: Tuning) -> bool:
     """Return whether every penalised coefficient is zero at the top of lambda1's range."""
     weights = best._options.weights or ()
     # A free feature makes the first knot depend on lambda2.
-    if not (best.decided and best.lambda1_range.width) or (
-        0 in weights and best.lambda2_range.width
-    ):
+    if not best.decided or (0 in weights and best.lambda2_range.width):
         return False
     problems = (Problem(instance._train, best._options) for instance in best._instances)
     fits = (solve_problem(problem, best.lambda1_range.upper, best.lambda2) for problem in problems)
@@ -103,7 +102,7 @@ def _write_curve(out: Writer, best: Tuning, ridge: bool) -> None:
         )
 
 
-def _write_optimum(out: Writer, best: Tuning, ridge: bool) -> None:
+def _write_optimum(out: Writer, best: Tuning, ridge: bool, settles: bool) -> None:
     number = out.number
     out.heading("The optimum" if best.decided else "The best point so far")
     leads = {
@@ -128,8 +127,13 @@ def _write_optimum(out: Writer, best: Tuning, ridge: bool) -> None:
             f"No penalties in range have a loss below ${number(best.lower_bound)}$, so this one "
             f"is within ${number(best.loss - best.lower_bound)}$ of the least."
         )
+    last = ties[-1].upper if ties else best.lambda1
+    beyond = f"Every ${LAMBDA1}$ above the range gives this loss too."
     out.say(
-        verdict, out.rest(len(ties), "tie"), f"The point lies on {listed(edges)}." * bool(edges)
+        verdict,
+        out.rest(len(ties), "tie"),
+        beyond * (settles and last == best.lambda1_range.upper),
+        f"The point lies on {listed(edges)}." * bool(edges),
     )
     if best.n_instances > 1:
         losses = enumerate(out.first(best.curve.instance_losses(best.lambda1)))
