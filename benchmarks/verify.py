@@ -1,4 +1,4 @@
-"""`exactpath verify` at the default level, in one process and in two."""
+"""`exactpath verify` at the default level, as the README runs it and in one process."""
 
 import resource
 import subprocess
@@ -14,11 +14,15 @@ def _processor_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def _timed(*flags: str) -> tuple[float, str]:
+    command = [sys.executable, "-m", "exactpath", "verify", *flags]
+    start, used = time.monotonic(), _processor_seconds()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    elapsed, used = time.monotonic() - start, _processor_seconds() - used
+    return elapsed, f"{duration(elapsed)} on the clock, {duration(used)} of processor time"
+
+
 def rows() -> Iterator[Row]:
-    for jobs, where in ((1, "one process"), (2, "two processes")):
-        command = [sys.executable, "-m", "exactpath", "verify", "--jobs", str(jobs)]
-        start, used = time.monotonic(), _processor_seconds()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        elapsed, used = time.monotonic() - start, _processor_seconds() - used
-        measured = f"{duration(elapsed)} on the clock, {duration(used)} of processor time"
-        yield Row(f"Every claim, in {where}", measured, "under 60 s", elapsed < 60)
+    elapsed, measured = _timed()
+    yield Row("Every claim, with no flags", measured, "under 60 s", elapsed < 60)
+    yield Row("Every claim, with `--jobs 1`", _timed("--jobs", "1")[1])

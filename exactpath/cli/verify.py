@@ -1,9 +1,11 @@
 """``exactpath verify``: check the numbered statements of the paper and the poster."""
 
+import os
 import textwrap
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import nullcontext
+from functools import partial
 
 import click
 
@@ -18,6 +20,13 @@ from exactpath.report.findings import markdown
 
 _EXIT = {"confirmed": 0, "crashed": 1, "contradicted": REJECTED, "undecided": UNDECIDED}
 _WIDTH = 100
+_MOST_JOBS = 4
+
+
+def _default_jobs() -> int:
+    """Return 1 for chosen claims, since most take less time than starting workers does."""
+    chosen = click.get_current_context().params["ids"]
+    return 1 if chosen else min(_MOST_JOBS, os.cpu_count() or 1)
 
 
 @click.command("verify")
@@ -30,7 +39,11 @@ _WIDTH = 100
     help="Keep the certificates in this folder, for `exactpath check`.",
 )
 @seed_option
-@worker_options
+@partial(
+    worker_options,
+    default_jobs=_default_jobs,
+    shown=f"1 with IDs, else one a core up to {_MOST_JOBS}",
+)
 @json_option
 def command(
     ids: tuple[str, ...],

@@ -4,7 +4,7 @@ import functools
 import multiprocessing
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -59,19 +59,23 @@ def _cluster(address: str) -> Iterator[Executor]:
             raise LimitError(f"the scheduler at {address} dropped the work") from None
 
 
-def worker_options(callback: Callback) -> Callback:
-    """Add the two flags; the callback receives ``executor``, which is None for one process."""
+def worker_options(
+    callback: Callback, default_jobs: Callable[[], int] = lambda: 1, shown: str = "1"
+) -> Callback:
+    """Add the two flags; the callback receives ``executor``, which is None for one process.
+
+    ``default_jobs`` is asked when neither flag is given, and ``shown`` describes it in the help.
+    """
 
     @click.option(
         "--jobs",
         type=click.IntRange(1, 1024),
-        default=1,
-        show_default=True,
-        help="The number of worker processes.",
+        help=f"The number of worker processes; by default {shown}.",
     )
     @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at ADDRESS.")
     @functools.wraps(callback)
-    def wrapped(*, jobs: int, scheduler: str | None, **others: Any) -> None:
+    def wrapped(*, jobs: int | None, scheduler: str | None, **others: Any) -> None:
+        jobs = jobs or (default_jobs() if scheduler is None else 1)
         if scheduler is None and jobs == 1:
             callback(executor=None, **others)
             return

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ def few(monkeypatch):
 
 
 def test_the_table_has_a_line_for_each_claim_and_does_not_count_imports(few):
-    lines = run("verify").stdout.splitlines()
+    lines = run("verify", "--jobs", 1).stdout.splitlines()
     assert [line.split()[:2] for line in lines[2:6]] == [
         ["thm-3.1", "imported"],
         ["lem-b.4", "holds"],
@@ -30,6 +31,20 @@ def test_the_table_has_a_line_for_each_claim_and_does_not_count_imports(few):
         ["thm-d.3", "corrected"],
     ]
     assert "4 statements: 1 holds, 2 corrected, 1 imported (not verified)." in lines
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cores", "started"),
+    [((), 2, [2]), ((), 64, [4]), ((), 1, []), (("thm-d.3",), 2, []), (("--jobs", 3), 2, [3])],
+)
+def test_the_whole_run_takes_the_cores_unasked(few, monkeypatch, arguments, cores, started):
+    pools = []
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    monkeypatch.setattr(
+        "exactpath.cli.workers._processes", lambda jobs: pools.append(jobs) or nullcontext()
+    )
+    assert "thm-d.3" in run("verify", *arguments).stdout
+    assert pools == started
 
 
 def test_the_whole_table_fits_a_screen():
