@@ -85,3 +85,18 @@ def test_the_finder_prints_data_or_a_document():
     assert "Found a solution that is not unique" in run(*arguments).stdout
     assert run(*arguments, "--format", "latex").stdout.startswith(r"\documentclass")
     run("search", "example", "returns", "--max-entry", 1, "--n-features", 2, "--tries", 9, status=4)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("path T --certificate ./T", "would overwrite"),
+        ("tune data --plot link.png", "would overwrite"),
+        ("path T --certificate a.png --plot ./a.png", "writes ./a.png too"),
+    ],
+)
+def test_no_flag_writes_over_a_table_or_another_output(table, tmp_path, arguments, message):
+    (tmp_path / "link.png").symlink_to(table)
+    assert message in run(*arguments.replace("T", table).split(), status=2).stderr
+    assert (tmp_path / table).read_text().startswith("x1")
+    assert not (tmp_path / "a.png").exists()

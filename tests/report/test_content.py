@@ -214,3 +214,29 @@ TABLE_TAGS = "table", "thead", "tbody", "tr", "th", "td"
 def test_bad_arguments(keywords, message):
     with pytest.raises(ep.InputError, match=message):
         example(**{"result": small()["path"], **keywords})
+
+
+def test_a_stopped_path_does_not_pass_for_the_whole():
+    text = example(ep.lasso_path(BENT.X, BENT.y, stop="1/2")).markdown()
+    assert "We stop at" in text and "The path ends" not in text
+    assert "The path has" not in text
+
+
+def test_a_return_is_told_from_a_first_entry():
+    path = ep.lasso_path(BENT.X, BENT.y)
+    assert [segment.pattern[1] for segment in path.segments] == [0, 1, 1, 0, -1]
+    text = example(path).markdown()
+    verbs = re.findall(r"so feature\W+2 (enters|leaves|returns with the other sign)", text)
+    assert verbs == ["enters", "leaves", "returns with the other sign"]
+
+
+def test_a_singular_system_is_not_said_to_give_the_solution():
+    text = example(ep.lasso_path([[1, 1]], [2])).markdown()
+    assert "is singular, and its solution of least Euclidean norm is" in text
+    assert "singular" not in example(ep.lasso_path([[1, 1]], [2], 1)).markdown()
+
+
+def test_the_loss_is_called_constant_only_above_the_first_knot():
+    assert ep.lasso_path(BENT.X, BENT.y).knots[0] == 4
+    assert "is constant there" in example(ep.tune(BENT, (0, 4))).markdown()
+    assert "is constant there" not in example(ep.tune(BENT, (0, "3.9"))).markdown()
