@@ -71,8 +71,11 @@ def rows() -> Iterator[Row]:
     X, y = _integers(100, 50, 99)
     gram, right = [list(map(Fraction, r)) for r in (X.T @ X).tolist()], (X.T @ y).tolist()
     patterns = [segment.pattern for segment in ep.lasso_path(X, y).segments]
-    (ours,) = seconds(lambda: ep.lasso_path(X, y).knots, rounds=5)
-    (peer,) = seconds(lambda: [_eliminate(gram, right, s) for s in patterns], rounds=1)
+    ours, peer = seconds(
+        lambda: ep.lasso_path(X, y).knots,
+        lambda: [_eliminate(gram, right, s) for s in patterns],
+        rounds=5,
+    )
     yield _speed_up("100 x 50, entries up to 99", ours, peer, "`Fraction` elimination", 100)
 
     X, y = _integers(200, 100, 99)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from flint import fmpz_mat
+from flint import fmpz, fmpz_mat
 
 from exactpath.arithmetic.matrices import diagonal, null_vectors, solved
 from exactpath.lasso.problem import Problem
@@ -49,6 +49,11 @@ def starting_signs(problem: Problem) -> list[int]:
     return [0 if weight else 1 for weight in problem.l1]
 
 
+def is_wide(problem: Problem, t: Fraction, signs: Sequence[int]) -> bool:
+    """Return whether a working set's system is better solved with an equation for each row."""
+    return bool(t) and len(signs) - signs.count(0) > 2 * problem.dataset.n_rows
+
+
 class System:
     """``(H_EE + t diag(rho_E)) beta_E = h_E - u v_E s`` for one working set E."""
 
@@ -58,7 +63,7 @@ class System:
         right = [x for j in active for x in (problem.linear[j], -problem.l1[j] * signs[j])]
         self._right = fmpz_mat(len(active), 2, right)
         self._null: fmpz_mat | None = None
-        if t and len(active) > 2 * problem.dataset.n_rows:
+        if is_wide(problem, t, signs):
             self.form = self._form(*self._through_rows(t))
             return
         self._matrix = problem.block(active, active)
@@ -115,9 +120,9 @@ class System:
         p, across = self._problem.size, solution.transpose()
         fitted = self._problem.times(self._active, across).entries()
         inside = dict(zip(self._active, solution.tolist(), strict=True))
-        offset, slope = [], []
+        offset, slope, scale = [], [], fmpz(denominator)  # converted once, not for each feature
         for j, h in enumerate(self._problem.linear):
-            a, b = inside.get(j) or (h * denominator - fitted[j], -fitted[p + j])
+            a, b = inside.get(j) or (h * scale - fitted[j], -fitted[p + j])
             offset.append(int(a))
             slope.append(int(b))
         return Form(denominator, offset, slope, self._null is not None)

@@ -8,10 +8,11 @@ from time import perf_counter
 from exactpath.arithmetic.reading import non_negative
 from exactpath.data.arrays import ArrayLike
 from exactpath.lasso.forms import conditions, starting_signs
+from exactpath.lasso.fresh import FreshSolver
 from exactpath.lasso.pivots import Pivots
 from exactpath.lasso.problem import Problem, problem_of
 from exactpath.lasso.solution import Solution
-from exactpath.lasso.tableau import FreshSolver, Tableau
+from exactpath.lasso.tableau import Tableau
 from exactpath.lasso.walk import Line, line_of, recomputed, walk
 from exactpath.work import Progress
 

@@ -23,6 +23,7 @@ from exactpath.errors import InputError
 SCALE_DIGITS = 16
 """The significant digits to which an irrational standard deviation is rounded."""
 
+_PICKED_FEATURES = 64  # up to this, two products cut out a large block faster than copying does
 _DENSE_FEATURES = 300  # above this, rows of the Gram matrix are computed as features need them
 
 
@@ -131,8 +132,16 @@ class Problem:
 
     def block(self, rows: Sequence[int], columns: Sequence[int]) -> fmpz_mat:
         """Return a submatrix of H."""
+        if self.size <= _PICKED_FEATURES < len(rows) * len(columns):
+            return self._picker(rows) * self.gram * self._picker(columns).transpose()
         entries = [row[j] for row in map(self.row, rows) for j in columns]
         return fmpz_mat(len(rows), len(columns), entries)
+
+    def _picker(self, features: Sequence[int]) -> fmpz_mat:
+        picker = fmpz_mat(len(features), self.size)
+        for i, j in enumerate(features):
+            picker[i, j] = 1
+        return picker
 
     def factor(self, features: Sequence[int]) -> tuple[fmpz_mat, int]:
         """Return Z, with a row for each feature, and k, such that ``Z Z' / k`` is their block."""

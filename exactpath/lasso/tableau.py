@@ -6,6 +6,7 @@ from fractions import Fraction
 from flint import fmpz, fmpz_mat
 
 from exactpath.lasso.forms import Form, System
+from exactpath.lasso.fresh import FreshSolver
 from exactpath.lasso.problem import Problem
 
 TABLEAU_FEATURES = 28
@@ -79,17 +80,6 @@ class Tableau:
         self._swept[j] = sign
         self._reader[1, j] = sign * self._problem.l1[j] * self._stretch
         return True
-
-
-class FreshSolver:
-    """Stands in for a tableau where one would be too large to pay."""
-
-    def __init__(self, problem: Problem, t: Fraction) -> None:
-        self._problem, self._t = problem, t
-
-    def form(self, signs: Sequence[int], changed: Sequence[int]) -> Form:
-        """Return the form of a working set."""
-        return System(self._problem, self._t, signs).form
 
 
 def engine_for(problem: Problem, t: Fraction) -> Tableau | FreshSolver:
