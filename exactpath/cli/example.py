@@ -13,14 +13,15 @@ from exactpath.cli.options import (
     NUMBER,
     NUMBERS,
     OPEN_RANGE,
-    RANGE,
     lambda2_option,
     model_options,
+    seconds_option,
     seed_option,
 )
 from exactpath.cli.output import UNDECIDED, notice, progress_bar
 from exactpath.cli.regions import split_off
 from exactpath.cli.tables import Reader, table_argument, table_options
+from exactpath.cli.tune import range_options
 from exactpath.data.conventions import Options
 from exactpath.data.tables import Table
 from exactpath.errors import InputError
@@ -30,12 +31,7 @@ from exactpath.lasso.problem import Problem
 from exactpath.learning.lower_bound import shatter
 from exactpath.learning.shattered import check_shattering
 from exactpath.learning.tuning import tune
-from exactpath.learning.tuning.tuner import GAP
 from exactpath.regions.build import map_of, range_of
-
-seconds_option = click.option(
-    "--max-seconds", type=NUMBER, help="Stop as undecided after about this long."
-)
 
 
 class _Subjects(click.Group):
@@ -170,25 +166,7 @@ def shattering(
 
 
 @command.command("tuning")
-@click.option(
-    "--lambda1",
-    type=OPEN_RANGE,
-    help="The l1 penalty's range, or one value.  [default: all values]",
-)
-@click.option(
-    "--lambda2",
-    type=RANGE,
-    default="0",
-    show_default=True,
-    help="The ridge penalty's range, or one value.",
-)
-@click.option(
-    "--gap",
-    type=NUMBER,
-    default=GAP,
-    show_default=True,
-    help="How far the loss may exceed the bound, when lambda2 has a range.",
-)
+@range_options
 @seconds_option
 @model_options
 @document_options

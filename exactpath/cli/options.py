@@ -99,6 +99,9 @@ certificate_option = click.option(
     type=OUTPUT_FILE,
     help="Write a certificate for `exactpath check`; gzipped if the name ends in .gz.",
 )
+seconds_option = click.option(
+    "--max-seconds", type=NUMBER, help="Stop as undecided after about this long."
+)
 lambda2_option = click.option(
     "--lambda2", type=NUMBER, default="0", show_default=True, help="The ridge penalty."
 )

@@ -11,10 +11,12 @@ from exactpath.cli.options import (
     NUMBER,
     OPEN_RANGE,
     RANGE,
+    Callback,
     certificate_option,
     exact_option,
     json_option,
     model_options,
+    seconds_option,
 )
 from exactpath.cli.output import (
     UNDECIDED,
@@ -44,26 +46,32 @@ DIGITS = 12
 DELTA = "0.05"
 
 
+def range_options(callback: Callback) -> Callback:
+    """Add the flags that say where to tune, and how closely."""
+    lambda1 = click.option(
+        "--lambda1",
+        type=OPEN_RANGE,
+        help="The l1 penalty's range, or one value; 0 gives ridge.  [default: all values]",
+    )
+    lambda2 = click.option(
+        "--lambda2",
+        type=RANGE,
+        default="0",
+        show_default=True,
+        help="The ridge penalty's range, or one value.",
+    )
+    gap = click.option(
+        "--gap",
+        type=NUMBER,
+        default=GAP,
+        show_default=True,
+        help="How far the loss may exceed the bound, when lambda2 has a range.",
+    )
+    return lambda1(lambda2(gap(callback)))
+
+
 @click.command("tune")
-@click.option(
-    "--lambda1",
-    type=OPEN_RANGE,
-    help="The l1 penalty's range, or one value; 0 gives ridge.  [default: all values]",
-)
-@click.option(
-    "--lambda2",
-    type=RANGE,
-    default="0",
-    show_default=True,
-    help="The ridge penalty's range, or one value.",
-)
-@click.option(
-    "--gap",
-    type=NUMBER,
-    default=GAP,
-    show_default=True,
-    help="How far the loss may exceed the bound, when lambda2 has a range.",
-)
+@range_options
 @click.option(
     "--max-boxes",
     type=click.IntRange(min=0),
@@ -85,7 +93,7 @@ DELTA = "0.05"
     show_default=True,
     help="The budget of each instance's path.",
 )
-@click.option("--max-seconds", type=NUMBER, help="Stop as undecided after about this long.")
+@seconds_option
 @click.option(
     "--delta",
     type=NUMBER,
