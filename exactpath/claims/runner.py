@@ -75,7 +75,8 @@ def _chosen(ids: Sequence[str]) -> list[Claim]:
         if not isinstance(given, str):
             raise InputError(f"an id is {shown(given)}; give each id as a separate string")
         name = given.strip().lower()
-        matches = [id for id in CLAIMS if id in (name, f"{name}-l1", f"{name}-l2")]
+        forms = (name,) if name in CLAIMS else (f"{name}-l1", f"{name}-l2")
+        matches = [id for id in CLAIMS if id in forms]
         if not matches:
             near = difflib.get_close_matches(name, CLAIMS, 1)
             hint = f" (the nearest is {near[0]})" if near else ""
@@ -125,7 +126,7 @@ def result_of(check: Check, run: Run, deep: bool = False) -> CheckResult:
 
 
 def _verdict(claim: Claim, results: Sequence[CheckResult]) -> Verdict:
-    """The outcomes decide; neither the recorded verdict nor an expected outcome is read."""
+    """The outcomes decide. The record can only withhold a verdict, never supply one."""
     if any(result.evidence is None for result in results):
         return "undecided"
     printed, repair = (
@@ -135,6 +136,8 @@ def _verdict(claim: Claim, results: Sequence[CheckResult]) -> Verdict:
     repaired = bool(repair) and "failed" not in repair
     if "failed" in printed:
         return "corrected" if repaired and not claim.weaker else "refuted"
+    if any(result.expected == "failed" for result in results):
+        return "undecided"  # a counterexample that misses is no evidence for the statement
     if claim.imported:
         return "imported"
     if claim.notes:

@@ -48,7 +48,7 @@ def test_the_whole_run_takes_the_cores_unasked(few, monkeypatch, arguments, core
 
 
 def test_the_whole_table_fits_a_screen():
-    assert len(claims.IDS) == 30
+    assert len(claims.IDS) == 31
     assert max(len(claim.summary) for claim in CLAIMS.values()) <= 52
 
 

@@ -11,7 +11,9 @@ import pytest
 from exactpath import gj
 from exactpath.claims.checks import Run
 from exactpath.claims.runner import result_of
-from exactpath.claims.statements import CLAIMS, closed_forms, lower_bound, structure
+from exactpath.claims.statements import CLAIMS, closed_forms, lower_bound, poster, structure
+from exactpath.holdout import bounds
+from exactpath.holdout.terms import point
 from exactpath.learning.lower_bound import shatter
 
 CHECKS = {f"{id} {check.name}": check for id, claim in CLAIMS.items() for check in claim.checks}
@@ -78,6 +80,7 @@ VARIANTS = {
     "thm-4.5 best-factor": {"factor": "1"},
     "thm-4.5 solutions": {"factor": Fraction("1.4426")},
     "thm-4.5 sizes": {"share": Fraction(9, 10)},
+    "thm-4.5-l1 memorised": {"tau": Fraction(1, 6)},
     "lem-a.1 increasing": {"lowers": False},
     "lem-a.1 decreasing": {"lowers": True},
     "lem-a.1 reversed": {"lowers": False},
@@ -113,10 +116,21 @@ VARIANTS = {
     "poster-thm-3 drawn": {"names": ("false-delta",), "draws": 400},
 }
 SHATTERINGS = "thm-3.5 lasso", "thm-3.5 elastic-net"
+TERMS = {
+    "V": "validation",
+    "Delta": "estimation",
+    "the approximation risk": "approximation",
+    "rho": "tolerance",
+}
+DELETIONS = [
+    (name, term)
+    for name in ("poster-thm-1 terms", "poster-thm-3 terms")
+    for term in CHECKS[name].arguments["terms"]
+]
 
 
 def test_every_check_has_a_plant():
-    assert set(CHECKS) == {*VARIANTS, *SHATTERINGS}
+    assert set(CHECKS) == {*VARIANTS, *SHATTERINGS, *dict(DELETIONS)}
     assert len(CHECKS) == sum(len(claim.checks) for claim in CLAIMS.values())
 
 
@@ -141,6 +155,20 @@ def test_the_checker_rejects_the_printed_witnesses(name, tmp_path, monkeypatch):
     found, details = outcome(small(CHECKS[name]), tmp_path)
     assert found == "rejected"
     assert str(tmp_path) not in details[0]
+
+
+@pytest.mark.parametrize(("name", "term"), DELETIONS)
+def test_a_bound_without_one_term_is_caught(name, term, tmp_path, monkeypatch):
+    whole = bounds._Inputs.bound
+
+    def without(*arguments, **options):
+        bound = whole(*arguments, **options)
+        value = getattr(bound, TERMS[term])
+        return replace(bound, total=point(bound.total.upper - getattr(value, "lower", value)))
+
+    monkeypatch.setattr(bounds._Inputs, "bound", without)
+    monkeypatch.setattr(poster, "_failures_near", poster._failures_near.__wrapped__)
+    assert outcome(small(CHECKS[name], terms=[term]), tmp_path)[0] == "failed"
 
 
 def test_a_lasso_certificate_does_not_pass_for_the_elastic_net(tmp_path, monkeypatch):

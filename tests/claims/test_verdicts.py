@@ -99,7 +99,7 @@ def test_a_fault_sets_the_exit_status_and_hides_nothing(
 
 def test_a_counterexample_that_vanishes_contradicts_the_record(plant):
     found = plant(replace(BROKEN, function=passes), REPAIRED, recorded="corrected")
-    assert (found.verdict, found.status) == ("holds", "contradicted")
+    assert (found.verdict, found.evidence, found.status) == ("undecided", None, "contradicted")
 
 
 def test_a_failed_extra_check_contradicts_the_record(plant):

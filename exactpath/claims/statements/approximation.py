@@ -7,7 +7,6 @@ from typing import cast
 
 from exactpath import logistic
 from exactpath.arithmetic.interval import Interval
-from exactpath.arithmetic.rationals import round_significant
 from exactpath.claims.checks import (
     Check,
     Claim,
@@ -109,10 +108,9 @@ def knot_in_cell(run: Run, loss: bool, finest: int, rate: Fraction) -> Observati
         else:  # the kink points down, and minus an affine function is convex too
             gap = (1 - share) * left.lower + share * right.lower - middle.upper
         floors.append(gap / (2 * step))
-    rounded = [round_significant(floor, 4, direction=-1) for floor in floors]
     kinked = breach(
         {**data_of(SMALLEST), "lambda_min": _THIRD, "eps": steps},
-        {"knot": _KNOT, "lower bound on error / eps": rounded},
+        {"knot": _KNOT, "lower bound on error / eps": floors},
         "The solution is max(0, ln((1 - lambda) / lambda)). Its knot lies a third of the way into "
         "a cell from one end.",
         "The certified values at the knot and at the cell's ends are so far from a line that "
@@ -123,18 +121,19 @@ def knot_in_cell(run: Run, loss: bool, finest: int, rate: Fraction) -> Observati
 
 
 _SPLIT = (
-    (SMALLEST, (_THIRD, 2 * _THIRD), 4),
-    (_PAIR, (Fraction(1, 12), _THIRD), 35),
+    (SMALLEST, (_THIRD, 2 * _THIRD), (4, 2)),
+    (_PAIR, (Fraction(1, 12), _THIRD), (35, 7)),
 )
-"""Instances, with ranges that hold knots, and constants that were measured on them."""
+"""Instances, with ranges that hold knots, and the constants measured for coefficients and loss."""
 
 
 def split_order(run: Run, form: str, loss: bool, finest: int) -> Observation:
     """The l1 path errs by at most an instance's own ``C eps^2``, at the points of a study."""
     steps, details = _steps(4, finest), []
 
-    def test(case: tuple[Instance, tuple[Fraction, Fraction], int]) -> Counterexample | None:
-        instance, strengths, C = case
+    def test(case: tuple[Instance, Sequence[Fraction], Sequence[int]]) -> Counterexample | None:
+        instance, strengths, constants = case
+        C = constants[loss]
         ratios = _ratios(_rungs(instance, strengths, steps, "l1", form), loss, 2)
         if any(exceeds(ratio, Fraction(C)) for ratio in ratios):
             given = {**data_of(instance), "strengths": strengths, "eps": steps}

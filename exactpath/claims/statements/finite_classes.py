@@ -43,6 +43,7 @@ def composition(
         for points, values in sizes:
             every = list(product(range(values), repeat=points))
             rising = list(combinations_with_replacement(range(values), values))
+            rising.append(tuple(3**value for value in range(values)))  # strict, and not a shift
             maps = rising if increasing else [sigma[::-1] for sigma in rising]
             for count in range(1, len(every) + 1):
                 yield from product(combinations(every, count), maps)
@@ -62,7 +63,11 @@ def composition(
         )
 
     shapes = ", ".join(f"({points}, {values})" for points, values in sizes)
-    return each(inputs(), test, f"every class and every such map, for (points, values) = {shapes}")
+    scope = (
+        "every class, with every such map of the values to themselves and one to powers of 3, for "
+        f"(points, values) = {shapes}"
+    )
+    return each(inputs(), test, scope)
 
 
 def approximation(run: Run, points: int, functions: int, normalised: bool) -> Observation:

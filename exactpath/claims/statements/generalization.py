@@ -126,7 +126,8 @@ def fixed_margin(run: Run, sizes: Sequence[int], margin: Fraction) -> Observatio
     signs = list(zip(*product((1, -1), repeat=sizes[0]), strict=True))
     shattered = breach(
         {"X": X, "y": [1, 1], "strengths": strengths, "X_val": signs, "y_val": [1] * sizes[0]},
-        {"p": [2**n for n in sizes], "instances shattered": sizes, "gap in the loss": gaps},
+        {"p": [2**n for n in sizes], "instances shattered": sizes}
+        | {"gap in the loss, rounded down": gaps},
         f"The data shown are for p = {2 ** sizes[0]}. In general, let l_j = 1/20 + j / (20 p) for "
         "j = 0 to p - 1, let d = 1 / (100 p^2), and let column j be (1 + 8 d l_j, -16 d l_j^2). "
         "At the strength l_j, feature j alone is active.",
@@ -192,15 +193,15 @@ CLAIMS = (
         "entry. Only that reading is refuted.",
         repair="At one strength that is fixed in advance, Hoeffding's inequality gives "
         "H sqrt(ln(2 / delta) / (2T)). That does not cover a strength chosen from the sample.",
-        argument="The construction works for every p = 2^n >= 4. Fit feature j alone at l_j, and "
+        argument="The construction works for every p >= 4. Fit feature j alone at l_j, and "
         "let -w_i be the objective's derivative in row i's margin. Then w_1 is within d / 10 of "
         "l_j, and w_2 of 1/4. Column k's correlation, w_1 (1 + 8 d l_k) - 16 d w_2 l_k^2, is "
         "positive, and is a parabola in l_k with its top at w_1 / (4 w_2). That is within d of "
         "l_j, so no other feature enters. The gap is the least of these coefficients, which is "
-        "above ln(4) / (1 + d) > 1.38. Now draw T <= n / 2 instances uniformly from the n. Some "
-        "strength has a low loss on those drawn and a high loss on the others, so its mean is off "
-        "by at least half the gap. But m and H do not depend on p, so with eps = 1 / T the "
-        "printed bound tends to 0.",
+        "above ln(4) / (1 + d) > 1.38. Now let p = 2^n, and draw T <= n / 2 instances uniformly "
+        "from the n. Some strength has a low loss on those drawn and a high loss on the others, so "
+        "its mean is off by at least half the gap. But m and H do not depend on p, so with "
+        "eps = 1 / T the printed bound tends to 0.",
         checks=(
             Check(
                 "margin",

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from exactpath import holdout
-from exactpath.claims.checks import Check, Claim, Observation, Run, Unsound, breach
-from exactpath.claims.findings import Role
+from exactpath.claims.checks import Check, Claim, Observation, Run, Unsound, breach, each
+from exactpath.claims.findings import Counterexample, Role
 from exactpath.errors import LimitError
 from exactpath.notation.numbers import counted, short_text
 
@@ -53,6 +53,36 @@ def laboratories(
     return Observation("sampled" if draws else "exhaustive", scope, count, found, tuple(details))
 
 
+_ZERO, _ONE = [0, 0], [1, 1]
+_NEEDED = {
+    "V": ([[_ZERO], [_ONE]], "0.65", 601, 1, "1/1000"),
+    "Delta": ([[_ZERO, _ONE]], "0.65", 201, 200, "1/1000"),
+    "the approximation risk": ([[_ZERO]], "0.95", 120, 40, "1/10"),
+    "rho": ([[_ZERO, _ONE]], "0.95", 120, 40, "3"),
+}
+"""For each term: classes, the chance of the label 1, n, n_val and gamma at which it is needed."""
+
+
+@lru_cache(maxsize=len(_NEEDED))
+def _failures_near(term: str) -> dict[str, holdout.Failure]:
+    classes, chance, n, n_val, gamma = _NEEDED[term]
+    chances = [1 - Fraction(chance), chance]
+    lab = holdout.finite_laboratory([[0], [0]], [0, 1], classes, probabilities=chances)
+    return holdout.failure_probabilities(lab, n=n, n_val=n_val, delta="1/4", gamma=gamma)
+
+
+def needed_terms(run: Run, bound: str, terms: Sequence[str]) -> Observation:
+    """The bound holds where it would fail without one term, which `laboratories` cannot show."""
+
+    def test(term: str) -> Counterexample | None:
+        failure = _failures_near(term)[bound]
+        why = f"The bound fails more often than delta allows where {term} is needed."
+        above = breach({"delta": failure.delta}, {"probability": failure.probability}, why)
+        return above if failure.probability > failure.delta else None
+
+    return each(terms, test, f"every sample from a distribution for each of: {', '.join(terms)}")
+
+
 def fair_coin(run: Run, bound: str, n_val: int) -> Observation:
     """The bound falls below the excess risk, 0, with probability at most delta."""
     delta = Fraction(1, 10)
@@ -82,6 +112,18 @@ def _in_laboratories(bound: str, role: Role = "printed") -> Iterator[Check]:
     yield Check("drawn", role, statement, laboratories, drawn, {"draws": 3000})
 
 
+def _with_each_term(bound: str, terms: Sequence[str]) -> Check:
+    statement = "The bound holds on distributions where the other terms alone are too small."
+    return Check("terms", "printed", statement, needed_terms, {"bound": bound, "terms": terms})
+
+
+_UNION = (
+    "Hoeffding's inequality puts each fit's validation risk within V / 2 of its true risk on the "
+    "side that is needed, and Delta covers the class that attains M. That is k + 2 events, each of "
+    "which fails with probability at most delta / L. If none does, the selected model is within V "
+    "of that class's fit, which is within 2 Delta{} of the class's least risk."
+)
+
 _TERMS = (
     "M(L) is the least, over the k classes, of 2 Delta(n_t, delta / L) plus the approximation "
     "risk, and V(L, n) = B sqrt(2 ln(L / delta) / n). Except with probability delta, no "
@@ -99,7 +141,8 @@ CLAIMS = (
         printed="With probability 1 - delta, the model that is fitted on n_t points and selected "
         f"on n_v others has excess risk at most M(L) + V(L, n_v), for L = 2k + 2. Here {_TERMS} "
         "(We take the poster's L and L_1 to be the same.)",
-        checks=tuple(_in_laboratories("theorem_1")),
+        argument=_UNION.format(""),
+        checks=(*_in_laboratories("theorem_1"), _with_each_term("theorem_1", [*_NEEDED][:3])),
     ),
     Claim(
         id="poster-thm-2",
@@ -144,6 +187,7 @@ CLAIMS = (
         printed="If each fit is within rho of the least training loss, then with probability "
         "1 - delta the selected model has excess risk at most M(L) + V(L, n_v) + rho, for "
         f"L = 3k + 2. Here {_TERMS}",
-        checks=tuple(_in_laboratories("theorem_3")),
+        argument=_UNION.format(" + rho"),
+        checks=(*_in_laboratories("theorem_3"), _with_each_term("theorem_3", [*_NEEDED])),
     ),
 )

@@ -1,6 +1,8 @@
 """Theorem 4.5: from the logistic loss to the 0-1 loss."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
 
 from hypothesis import strategies as st
 
@@ -11,6 +13,7 @@ from exactpath.claims.checks import (
     Claim,
     Observation,
     Run,
+    Unsound,
     breach,
     data_of,
     each,
@@ -19,6 +22,7 @@ from exactpath.claims.checks import (
 )
 from exactpath.claims.findings import Counterexample
 from exactpath.claims.statements.boundedness import DIGITS
+from exactpath.claims.statements.generalization import relay
 from exactpath.claims.statements.inputs import PENALTIES, labelled, labelled_range
 from exactpath.data.instance import Instance
 
@@ -49,6 +53,56 @@ def unlucky_sample(run: Run, tau: Fraction) -> Observation:
     )
     found = above if exceeds(errors, bound) else None
     return Observation("certificate", "one distribution on two instances", 1, found)
+
+
+def _memorising(T: int) -> list[list[int]]:
+    """Return 4T validation rows, with a feature for each set of up to T of them, and for all."""
+    rows = range(4 * T)
+    sets = [*(s for size in range(1, T + 1) for s in combinations(rows, size)), tuple(rows)]
+    return [[2 if i in chosen else -2 for chosen in sets] for i in rows]
+
+
+def memorised_sample(run: Run, sizes: Sequence[int], tau: Fraction) -> Observation:
+    """For some T, there is a sample of T instances on which ERM over `relay` meets the bound."""
+
+    def sides(T: int) -> tuple[Fraction, Interval]:
+        rows = _memorising(T)
+        (X, strengths), labels = relay(len(rows[0])), [1] * len(rows)
+        fits = [
+            run.certified(logistic.solve(X, [1, 1], strength, "l1", DIGITS), f"t{T}-{j}")
+            for j, strength in enumerate(strengths)
+        ]
+        if any(fit.support != (j,) for j, fit in enumerate(fits)):
+            raise Unsound(f"at T = {T} a feature is not alone at its strength")
+        losses = [[fit.validation_loss([row], [1]) for row in rows] for fit in fits]
+        errors = [fit.zero_one_loss(rows, labels).lower for fit in fits]
+        fewest = Fraction(1)
+        for sample in combinations_with_replacement(range(len(rows)), T):
+            least = min(sum(loss[i].upper for i in sample) for loss in losses)
+            for loss, error in zip(losses, errors, strict=True):
+                if sum(loss[i].lower for i in sample) <= least:  # ERM may take this strength
+                    fewest = min(fewest, error)
+        best = fits[-1].validation_loss(rows, labels)
+        return fewest, Interval(4 * (best.lower + tau), 4 * (best.upper + tau))
+
+    errors, bounds = zip(*map(sides, sizes), strict=True)
+    counts, rows = [len(_memorising(T)[0]) for T in sizes], _memorising(sizes[0])
+    X, strengths = relay(counts[0])
+    above = breach(
+        {"X": X, "y": [1, 1], "strengths": strengths, "X_val": rows, "y_val": [1] * len(rows)}
+        | {"tau": tau},
+        {"T": sizes, "p": counts, "ERM's expected 0-1 loss on its best sample": errors}
+        | {"4 (loss at the last strength + tau)": bounds},
+        f"The data shown are for T = {sizes[0]}. The training rows and the strengths l_j are those "
+        "of thm-4.4-l1, so feature j alone is active at l_j. Each row of X_val is the validation "
+        "set of one of 4T equally likely instances.",
+        "There is a feature for each set of at most T instances, and a last one for all of them. "
+        "It is 2 on its set and -2 elsewhere. ERM takes a feature that memorises the sample, "
+        "because an earlier feature has a larger coefficient than the last.",
+    )
+    scope = f"every sample and every l_j, for T = {', '.join(map(str, sizes))}"
+    found = above if all(map(exceeds, errors, bounds)) else None
+    return Observation("certificate", scope, sum(counts), found)
 
 
 def surrogate(run: Run, factor: str) -> Observation:
@@ -101,17 +155,19 @@ def enough_instances(run: Run, share: Fraction = Fraction(1)) -> Observation:
     return seen.adding(f"The sizes are {'; '.join(sizes)}.")
 
 
+_PRINTED = (
+    "With enough instances, the strength of least mean logistic loss has an expected 0-1 loss of "
+    "at most 4 times the least expected logistic loss, plus 4 tau."
+)
+
 CLAIMS = (
     Claim(
         id="thm-4.5",
-        title="Theorem 4.5",
+        title="Theorem 4.5, l2",
         recorded="corrected",
-        summary="Only with probability 1 - delta, and for l2",
-        printed="With enough instances, the strength of least mean logistic loss has an expected "
-        "0-1 loss of at most 4 times the least expected logistic loss, plus 4 tau.",
-        repair='Add "with probability 1 - delta", and take the l2 penalty. The factor 4 can be '
-        "1 / ln 2, and no less.",
-        notes=("The l1 case rests on Theorem 4.4, so it is unproved.",),
+        summary="Only with probability 1 - delta",
+        printed=f"{_PRINTED} (This is the l2 case; for l1 see thm-4.5-l1.)",
+        repair='Add "with probability 1 - delta". The factor 4 can be 1 / ln 2, and no less.',
         argument="In the counterexample, the rare instance's loss grows with the first "
         "coefficient, which falls as the strength rises; that is why ERM takes lambda_max. The "
         "sample has a positive probability however many instances are drawn. The repair follows "
@@ -135,7 +191,7 @@ CLAIMS = (
             Check(
                 "best-factor",
                 "repair",
-                "It is at most ln(1 + e^-z) / ln 2, which is 1 at z = 0.",
+                "The 0-1 loss at a margin z is at most ln(1 + e^-z) / ln 2, which is 1 at z = 0.",
                 surrogate,
                 {"factor": "1 / ln 2"},
             ),
@@ -152,6 +208,40 @@ CLAIMS = (
                 "repair",
                 "The explicit sample size brings the repaired Theorem 4.4's excess down to tau.",
                 enough_instances,
+            ),
+        ),
+    ),
+    Claim(
+        id="thm-4.5-l1",
+        title="Theorem 4.5, l1",
+        recorded="refuted",
+        weaker=True,
+        summary="No sample size is enough for every p",
+        printed=f"{_PRINTED} The number of instances is O((H^2 (m^2 + log(1 / eps)) + "
+        "log(1 / delta)) / (tau / 2 - eps^2)^2). As for thm-4.4-l1, we read the constants and the "
+        "step as free of p, and Assumption 1 as a bound on each entry. Only that reading is "
+        "refuted.",
+        repair="Take the l2 penalty, as in thm-4.5. Allowing a failure probability does not help, "
+        "since the bound fails on every sample.",
+        argument="The construction works for every T, with all strengths from 1/20 to 1/10. As in "
+        "thm-4.4-l1, the correlations lie on a parabola whose top is within d of the strength. So "
+        "at most two neighbouring features are active, with positive coefficients, and the last "
+        "is not active up to the strength of the one before it. The l1 norm falls strictly as the "
+        "strength rises, and no margin exceeds twice that norm. So ERM goes no higher than the "
+        "sample's own feature, which attains that margin. Its two features cover at most 2T of "
+        "the 4T instances, and the rest are misclassified: the 0-1 loss is at least 1/2. The last "
+        "feature's coefficient is above 1.38, so at tau = 1/20 the bound is below 0.45. But m, H "
+        "and tau do not depend on T, so the printed number of instances does not either.",
+        checks=(
+            Check(
+                "memorised",
+                "printed",
+                "With two training rows and bounded entries, some sample of T instances is enough "
+                "for every p.",
+                memorised_sample,
+                {"sizes": (1, 2), "tau": Fraction(1, 20)},
+                {"sizes": (1, 2, 3)},
+                expected="failed",
             ),
         ),
     ),

@@ -63,14 +63,16 @@ def write(out: Writer, found: Shattering) -> str:
     symbols = [LAMBDA1, LAMBDA2][: 1 + ridge]
     _write_table(out, found.thresholds, map(row, witnesses), len(witnesses), symbols)
     if found.shattered:
-        out.say(_conclusion(n, model))
+        at_zero = not all(witness.lambda1 for witness in witnesses)
+        out.say(f"We allow ${LAMBDA1} = 0$ here." * at_zero, _conclusion(n, model))
         return f"The {model} shatters {counted(n, 'instance')}"
     missed = [f"${_subset(above)}$" for above in islice(found.iter_missed(), out.most)]
     out.say(
         f"The penalties reach {len(witnesses):,} of the $2^{{{n}}}$ subsets, and miss "
         f"{listed(missed)}.",
         out.rest(found.n_missed, "subset"),
-        f"Every ${LAMBDA1} > 0$ was covered, so these thresholds do not shatter the instances."
+        f"Every ${LAMBDA1} > 0$ was covered, so positive penalties do not shatter the instances at "
+        "these thresholds."
         if found.exhaustive
         else "Other penalties may reach the rest, so this leaves the question undecided.",
     )

@@ -10,7 +10,8 @@ from exactpath.report.typesetting.blocks import Block, Figure, Heading, Paragrap
 from exactpath.report.typesetting.layout import Fitted, Grid, Lines, fitted
 from exactpath.report.typesetting.widths import text_width
 
-_WIDEST_WORD = 6.0  # ems; a wider word of a user's may break anywhere
+_WIDEST_WORD = 10.0  # ems; a wider word may break anywhere
+_WIDEST_IN_BOX = 6.0  # the same in a table's narrow cell
 _LINES_AT_ONCE = 100  # amsmath holds a whole environment in memory
 
 _SETTINGS = r"""\begingroup
@@ -91,7 +92,7 @@ def _prose(prose: str, *, breaks: bool = True, narrow: bool = False) -> str:
     for kind, text in spans(prose):
         if kind == "literal":
             words = re.split("( )", unicodedata.normalize("NFC", text))
-            parts += map(_breakable if breaks else latex_text, words)
+            parts += (_breakable(word, narrow) if breaks else latex_text(word) for word in words)
         elif kind == "math":
             long = breaks and (narrow or text.count(", ") > 3 or len(text) > 50)
             parts.append("$" + (text.replace(", ", r",\allowbreak ") if long else text) + "$")
@@ -103,7 +104,8 @@ def _prose(prose: str, *, breaks: bool = True, narrow: bool = False) -> str:
     return "".join(parts)
 
 
-def _breakable(word: str) -> str:
-    if text_width(word) <= _WIDEST_WORD or (word.isascii() and word.islower() and len(word) < 14):
+def _breakable(word: str, narrow: bool) -> str:
+    ordinary = word.isascii() and word.islower() and len(word) < 14
+    if ordinary or text_width(word) <= (_WIDEST_IN_BOX if narrow else _WIDEST_WORD):
         return latex_text(word)
     return r"\allowbreak{}".join(map(latex_text, word))
