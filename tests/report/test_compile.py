@@ -39,6 +39,13 @@ def test_the_longest_numbers_fit_the_narrowest_column(tmp_path):
     assert faults(tmp_path, host(tmp_path, fragments, "twocolumn")) == []
 
 
+def test_long_ordinary_words_stay_whole(tmp_path):
+    names = ["Immunoglobulin level", "Electroconductivity"]
+    source = example(ep.lasso_path([[1, 0], [0, 1]], [2, 1]), names=names).latex(width=22)
+    assert "Immunoglobulin" in source and "Electroconductivity" in source
+    assert faults(tmp_path, source) == []
+
+
 @pytest.mark.parametrize("width", [22, 48])
 def test_users_text_stays_text(tmp_path, width):
     (tmp_path / "x.tex").write_text("INJECTED")

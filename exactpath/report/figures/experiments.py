@@ -103,6 +103,9 @@ def _bounds(rows: Sequence[Any], ax: "Axes") -> None:
         label="true excess risk of its model",
     )
     _risk_axis(ax, "excess risk and its bound", drawn)
+    scale = ax.yaxis.get_transform()  # the lines fill the frame, so add room for the legend
+    low, high = scale.transform(ax.get_ylim())
+    ax.set_ylim(top=scale.inverted().transform([high + 0.45 * (high - low)])[0])
 
 
 def _refitting(rows: Sequence[Any], ax: "Axes") -> None:
